@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.22)
+project(pkx VERSION 1.0.0 DESCRIPTION "Public-key file encryption" LANGUAGES CXX)
+
+option(PKX_WERROR "Treat compiler warnings as errors" OFF)
+option(PKX_TESTS "Build the tests" OFF)
+option(PKX_STATIC "Link libraries statically, which shortens start-up" ON)
+set(PKX_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+
+pkx_layer(pkx_engine src)
+target_include_directories(pkx_engine PUBLIC src)
+target_link_libraries(pkx_engine PUBLIC pkx::gmpxx pkx::sodium pkx::crypto pkx::openmp)
+
+if(PKX_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

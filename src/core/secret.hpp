@@ -1,0 +1,86 @@
+// Memory that wipes itself.
+#pragma once
+
+#include "core/bytes.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace pkx {
+
+void wipe(MutableByteView bytes);
+
+/// Aligned to a cache line, and backed by huge pages when large.
+[[nodiscard]] void* allocate_aligned(std::size_t size);
+void wipe_and_free(void* memory, std::size_t size);
+
+template <class T>
+struct WipingAllocator {
+    using value_type = T;
+
+    WipingAllocator() = default;
+    template <class U>
+    WipingAllocator(const WipingAllocator<U>& /*other*/) {}
+
+    T* allocate(std::size_t n) { return static_cast<T*>(allocate_aligned(n * sizeof(T))); }
+    void deallocate(T* memory, std::size_t n) { wipe_and_free(memory, n * sizeof(T)); }
+    bool operator==(const WipingAllocator&) const = default;
+};
+
+template <class T>
+using SecretVector = std::vector<T, WipingAllocator<T>>;
+using SecretBytes = SecretVector<std::uint8_t>;
+
+inline SecretBytes to_secret_bytes(ByteView bytes) {
+    return {bytes.begin(), bytes.end()};
+}
+
+/// A key with a role. It cannot be copied, printed or compared with ==.
+template <class Role, std::size_t N = 32>
+class Secret {
+public:
+    static constexpr std::size_t size = N;
+
+    Secret() = default;
+    explicit Secret(std::span<const std::uint8_t, N> from) {
+        std::copy(from.begin(), from.end(), bytes_.begin());
+    }
+    Secret(Secret&&) noexcept = default;
+    Secret& operator=(Secret&&) noexcept = default;
+    ~Secret() { wipe(bytes_); }
+
+    [[nodiscard]] std::span<const std::uint8_t, N> view() const { return bytes_; }
+    [[nodiscard]] std::span<std::uint8_t, N> mutable_view() { return bytes_; }
+
+private:
+    std::array<std::uint8_t, N> bytes_{};
+};
+
+/// Bulk memory of a fixed size. It starts uninitialised, so its pages are first touched by
+/// whoever fills them.
+class Buffer {
+public:
+    Buffer() = default;
+    explicit Buffer(std::size_t size)
+        : data_(static_cast<std::uint8_t*>(allocate_aligned(size))), size_(size) {}
+    explicit Buffer(ByteView from) : Buffer(from.size()) {
+        std::copy(from.begin(), from.end(), data_);
+    }
+    Buffer(Buffer&& other) noexcept { *this = std::move(other); }
+    Buffer& operator=(Buffer&& other) noexcept {
+        std::swap(data_, other.data_);
+        std::swap(size_, other.size_);
+        return *this;
+    }
+    ~Buffer() { wipe_and_free(data_, size_); }
+
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] ByteView view() const { return {data_, size_}; }
+    [[nodiscard]] MutableByteView mutable_view() { return {data_, size_}; }
+
+private:
+    std::uint8_t* data_ = nullptr;
+    std::size_t size_ = 0;
+};
+
+} // namespace pkx

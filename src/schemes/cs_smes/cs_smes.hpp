@@ -1,0 +1,10 @@
+// Cramer-Shoup and SMES combined.
+#pragma once
+
+#include "schemes/scheme.hpp"
+
+namespace pkx {
+
+[[nodiscard]] std::unique_ptr<Scheme> make_cs_smes(std::string_view parameters);
+
+} // namespace pkx

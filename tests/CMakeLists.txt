@@ -1,0 +1,20 @@
+find_package(Catch2 REQUIRED)
+
+add_library(pkx_test_main STATIC support/main.cpp)
+target_include_directories(pkx_test_main PUBLIC .)
+target_compile_definitions(pkx_test_main PUBLIC PKX_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+target_link_libraries(pkx_test_main PUBLIC pkx_engine Catch2::Catch2 nlohmann_json::nlohmann_json)
+
+# Each folder in unit/ is one program. Test code is not optimised, which halves its build time.
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit unit/*)
+foreach(suite ${suites})
+    file(GLOB sources CONFIGURE_DEPENDS unit/${suite}/*.cpp)
+    add_executable(test_${suite} ${sources})
+    target_compile_options(test_${suite} PRIVATE -O0)
+    target_link_libraries(test_${suite} PRIVATE pkx_test_main)
+    add_test(NAME ${suite} COMMAND test_${suite})
+endforeach()
+target_compile_options(pkx_test_main PRIVATE -O0)
+
+add_executable(check_constant_time constant_time/check.cpp)
+target_link_libraries(check_constant_time PRIVATE pkx_engine)

@@ -1,0 +1,13 @@
+#include "core/library.hpp"
+
+#if __has_include(<catch2/catch_session.hpp>)
+#include <catch2/catch_session.hpp>
+#else
+#define CATCH_CONFIG_RUNNER
+#include <catch2/catch.hpp>
+#endif
+
+int main(int argc, char** argv) { // NOLINT(bugprone-exception-escape): a crash fails the test
+    pkx::initialise_libraries();
+    return Catch::Session().run(argc, argv);
+}

@@ -1,0 +1,60 @@
+// Catch2 in either major version, and what most tests need.
+#pragma once
+
+#include "core/cpu.hpp"
+#include "core/error.hpp"
+#include "core/hash.hpp"
+#include "core/parallel.hpp"
+
+#if __has_include(<catch2/catch_test_macros.hpp>)
+#include <catch2/catch_template_test_macros.hpp>
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators_all.hpp>
+#else
+#include <catch2/catch.hpp>
+#endif
+
+#include <optional>
+
+namespace pkx::test {
+
+inline Rng seeded(std::uint64_t seed) {
+    return Hash("test").add(seed).stream();
+}
+
+inline Bytes random_bytes(Rng& rng, std::size_t size) {
+    Bytes bytes(size);
+    rng.fill(bytes);
+    return bytes;
+}
+
+/// The kind of Error that `action` throws, if any.
+template <class Action>
+std::optional<Fault> fault_of(const Action& action) {
+    try {
+        action();
+    } catch (const Error& error) {
+        return error.fault();
+    }
+    return std::nullopt;
+}
+
+/// Sets the back end and thread count for one scope.
+class Machine {
+public:
+    explicit Machine(Backend chosen, std::size_t threads = thread_count()) {
+        set_backend(chosen);
+        set_thread_count(threads);
+    }
+    Machine(const Machine&) = delete;
+    ~Machine() {
+        set_backend(backend_);
+        set_thread_count(threads_);
+    }
+
+private:
+    Backend backend_ = backend();
+    std::size_t threads_ = thread_count();
+};
+
+} // namespace pkx::test
