@@ -4,6 +4,9 @@
 
 #include <sodium.h>
 
+#include <atomic>
+#include <cstring>
+
 namespace pkx {
 namespace {
 
@@ -67,6 +70,78 @@ std::vector<Ristretto255::Element> Ristretto255::products(std::span<const Produc
         }
     });
     return results;
+}
+
+Ristretto255::Element Ristretto255::invert(const Element& a) {
+    Element result;
+    crypto_core_ristretto255_sub(result.encoding_.data(), identity().encoding_.data(),
+                                 a.encoding_.data());
+    return result;
+}
+
+Ristretto255::Element Ristretto255::select(ct::Mask condition, const Element& if_set,
+                                           const Element& if_clear) {
+    Element result;
+    result.encoding_ = if_clear.encoding_;
+    ct::copy_if(condition, result.encoding_, if_set.encoding_);
+    return result;
+}
+
+Ristretto255::Element Ristretto255::hash_to_element(const Hash& hash) {
+    std::array<std::uint8_t, crypto_core_ristretto255_HASHBYTES> uniform{};
+    hash.stream().fill(uniform);
+    Element result;
+    crypto_core_ristretto255_from_hash(result.encoding_.data(), uniform.data());
+    return result;
+}
+
+SecretBytes Ristretto255::coordinates(const Element& a) {
+    return to_secret_bytes(a.encoding_);
+}
+
+std::uint64_t Ristretto255::lookup_key(const Element& a) {
+    std::uint64_t key = 0;
+    std::memcpy(&key, &a.encoding_[1], sizeof key); // the first byte is always even
+    return key;
+}
+
+Bytes Ristretto255::encode_list(std::span<const Element> list) {
+    Bytes bytes;
+    bytes.reserve(list_size(list.size()));
+    for (const Element& element : list) append(bytes, element.encoding_);
+    return bytes;
+}
+
+std::optional<std::vector<Ristretto255::Element>> Ristretto255::decode_list(ByteView bytes,
+                                                                            std::size_t count) {
+    if (count > bytes.size() || bytes.size() != list_size(count)) return std::nullopt;
+    std::vector<Element> list(count);
+    std::atomic<bool> valid = true;
+    parallel_for(count, Microseconds(4), [&](std::size_t i) {
+        const ByteView encoding = bytes.subspan(i * encoded_size(), encoded_size());
+        if (const std::optional<Element> element = decode(encoding)) {
+            list[i] = *element;
+        } else if (sodium_is_zero(encoding.data(), encoding.size()) != 1) {
+            valid = false;
+        }
+    });
+    if (!valid) return std::nullopt;
+    return list;
+}
+
+ct::Mask Ristretto255::encode_pair(const Element& a, const Scalar& e, MutableByteView out) const {
+    encode(a, out);
+    scalars_.encode(e, out.subspan(encoded_size()));
+    return ct::Mask::yes();
+}
+
+std::optional<std::pair<Ristretto255::Element, Scalar>>
+Ristretto255::decode_pair(ByteView bytes) const {
+    if (bytes.size() != pair_size()) return std::nullopt;
+    const std::optional<Element> a = decode(bytes.first(encoded_size()));
+    const std::optional<Scalar> e = scalars_.decode(bytes.subspan(encoded_size()));
+    if (!a || !e) return std::nullopt;
+    return std::pair(*a, *e);
 }
 
 } // namespace pkx
