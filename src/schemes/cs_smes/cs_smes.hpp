@@ -1,4 +1,4 @@
-// Cramer-Shoup and SMES combined.
+// Cramer-Shoup and SMES combined, so that a file stays closed while either holds.
 #pragma once
 
 #include "schemes/scheme.hpp"

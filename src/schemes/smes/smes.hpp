@@ -1,4 +1,5 @@
-// The Simple Matrix Encryption Scheme.
+// The Simple Matrix Encryption Scheme as a KEM, after Peng, Tang, Chen, Wu and Zhang, "Practical
+// Hybrid Encryption from Simple Matrix Encryption Scheme". See docs/schemes/smes.md.
 #pragma once
 
 #include "schemes/scheme.hpp"
