@@ -3,36 +3,35 @@
 namespace pkx::m31 {
 namespace {
 
-/// Pivots that share one field inversion.
-constexpr std::size_t panel_pivots = 4;
+/// The most pivots that share one field inversion.
+constexpr std::size_t panel_pivots = 7;
+static_assert(panel_pivots < tallest_panel);
 
-/// Gauss-Jordan elimination that halves the pivots recursively, so that nearly all of its n^3 / 3
+/// Gauss-Jordan elimination that halves the pivots recursively, so that most of its n^3 / 3
 /// multiplications fall in matrix products, where reduction is lazy. Pivots are scaled to -1, which
 /// makes every update an addition. A column is left stale once it has been eliminated.
 class Elimination {
 public:
-    /// Eliminates the first `pivots` columns, leaving at most two rows without a pivot.
-    static ct::Mask run(Matrix& matrix, std::size_t pivots) {
-        static_assert(panel_pivots + 2 <= tallest_panel);
-        Elimination elimination(matrix);
-        elimination.eliminate(0, pivots, matrix.rows());
-        return elimination.succeeded_;
-    }
-
-private:
     explicit Elimination(Matrix& matrix) : matrix_(matrix) {}
 
     /// Eliminates columns [first, last) from rows [first, end).
     void eliminate(std::size_t first, std::size_t last, std::size_t end) {
-        const std::size_t panels = divide_rounding_up(last - first, panel_pivots);
-        if (panels <= 1) return eliminate_panel(first, last, end);
-        const std::size_t middle = first + panels / 2 * panel_pivots;
-        eliminate(first, middle, middle + 1); // one more row, to repair the last pivot
-        substitute(first, middle, middle + 1, end);
-        eliminate(middle, last, end);
-        substitute(middle, last, first, middle);
+        const std::size_t block_end = std::min(last + 1, end); // a row to repair the last pivot
+        if (last - first <= panel_pivots) {
+            eliminate_panel(first, last, block_end);
+        } else {
+            // Products are quickest in fours, both of rows and of terms.
+            const std::size_t middle = first + (last - first + 2) / 8 * 4;
+            eliminate(first, middle, block_end);
+            eliminate(middle, last, block_end);
+            substitute(middle, last, first, middle);
+        }
+        substitute(first, last, block_end, end);
     }
 
+    [[nodiscard]] ct::Mask succeeded() const { return succeeded_; }
+
+private:
     /// Adds to rows [begin, end) the multiples of pivot rows [first, last) that clear their
     /// columns.
     void substitute(std::size_t first, std::size_t last, std::size_t begin, std::size_t end) {
@@ -70,11 +69,28 @@ private:
     ct::Mask succeeded_ = ct::Mask::yes();
 };
 
+ct::Mask eliminate_all(Matrix& matrix) {
+    Elimination elimination(matrix);
+    elimination.eliminate(0, matrix.rows(), matrix.rows());
+    return elimination.succeeded();
+}
+
+/// Writes a solution of the last two equations, which must have rank one, into the end of `vector`.
+ct::Mask solve_corner(const Matrix& a, Matrix& vector) {
+    const std::size_t i = a.rows() - 2;
+    const std::size_t j = a.rows() - 1;
+    const ct::Mask upper_is_zero = ct::is_zero(a(i, i) | a(i, j));
+    vector(0, i) = upper_is_zero.select(a(j, j), a(i, j));
+    vector(0, j) = negate(upper_is_zero.select(a(j, i), a(i, i)));
+    return ct::equal(multiply(a(i, i), a(j, j)), multiply(a(i, j), a(j, i))) &
+           ~ct::is_zero(vector(0, i) | vector(0, j));
+}
+
 } // namespace
 
 Solution solve(const Matrix& a, const Matrix& b) {
     Matrix both = join(a, b);
-    const ct::Mask found = Elimination::run(both, a.rows());
+    const ct::Mask found = eliminate_all(both);
     Matrix x(b.rows(), b.columns());
     for (std::size_t r = 0; r < x.rows(); ++r) {
         std::copy_n(&both(r, a.columns()), x.columns(), &x(r, 0));
@@ -89,24 +105,30 @@ Solution inverse(const Matrix& a) {
 }
 
 ct::Mask is_invertible(Matrix a) {
-    return Elimination::run(a, a.rows());
+    return eliminate_all(a);
 }
 
 Solution kernel_vector(Matrix a) {
-    // Two unknowns stay free, because fixing the last at 1 would fail whenever it is really 0. The
-    // 2 x 2 corner that remains must have rank one, and either nonzero row gives their ratio.
-    const std::size_t i = a.rows() - 2;
-    const std::size_t j = a.rows() - 1;
-    ct::Mask found = Elimination::run(a, i);
-    found &= ct::equal(multiply(a(i, i), a(j, j)), multiply(a(i, j), a(j, i)));
-    const ct::Mask upper_is_zero = ct::is_zero(a(i, i) | a(i, j));
+    // Two unknowns stay free, because fixing the last at 1 would fail whenever it is really 0.
+    const std::size_t n = a.rows();
+    const std::size_t pivots = n - 2;
+    // Blocks are counted from the right, so that what remains after each fills whole vectors.
+    const std::size_t blocks = std::max<std::size_t>(n / widest_vector, 1);
+    const auto edge = [&](std::size_t block) {
+        return block == 0 ? 0 : std::min(n - (blocks - block) * widest_vector, pivots);
+    };
+    Elimination elimination(a);
+    for (std::size_t block = 0; block < blocks; ++block) {
+        elimination.eliminate(edge(block), edge(block + 1), n);
+    }
 
-    Matrix vector(1, a.columns());
-    vector(0, i) = upper_is_zero.select(a(j, j), a(i, j));
-    vector(0, j) = negate(upper_is_zero.select(a(j, i), a(i, i)));
-    found &= ~ct::is_zero(vector(0, i) | vector(0, j));
-    for (std::size_t k = 0; k < i; ++k) {
-        vector(0, k) = add(multiply(a(k, i), vector(0, i)), multiply(a(k, j), vector(0, j)));
+    Matrix vector(1, n);
+    const ct::Mask found = elimination.succeeded() & solve_corner(a, vector);
+    for (std::size_t block = blocks; block-- > 0;) {
+        const std::size_t first = edge(block);
+        const std::size_t last = edge(block + 1);
+        kernels().multiply_transposed(vector.block(0, first), vector.block(0, last),
+                                      a.block(first, last), {1, n - last, last - first});
     }
     return {std::move(vector), found};
 }

@@ -9,6 +9,7 @@ struct OneLane {
     using Vector = std::uint64_t;
 
     static Vector broadcast(Element e) { return e | (Vector{e} << 32); }
+    static Vector load_odd(const Element* from) { return from[1]; }
     static Vector multiply(Vector a, Vector b) { return (a & UINT32_MAX) * (b & UINT32_MAX); }
     static Vector reduce_once(Vector v) {
         return (v + (((v + broadcast(1)) >> 31) & broadcast(1))) & broadcast(p);

@@ -10,7 +10,7 @@ namespace pkx::m31 {
 constexpr std::size_t widest_vector = 16;
 
 /// The most rows that clear_column takes.
-constexpr std::size_t tallest_panel = 8;
+constexpr std::size_t tallest_panel = 12;
 
 /// The top left corner of a rectangle of elements, and the distance between its rows.
 struct ConstBlock {
@@ -43,6 +43,7 @@ struct Kernels {
     /// (r, k) row k.
     void (*clear_column)(Block panel, std::size_t rows, std::size_t columns, std::size_t k,
                          Element mask);
+    void (*add)(Element* sum, const Element* term, std::size_t count);
     void (*scale)(Element* out, const Element* in, std::size_t count, Element factor);
     void (*select)(Element* out, const Element* if_set, const Element* if_clear, std::size_t count,
                    Element mask);

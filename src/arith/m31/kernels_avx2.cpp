@@ -9,6 +9,9 @@ struct FourLanes {
     using Vector [[gnu::vector_size(32)]] = std::uint64_t;
 
     static Vector broadcast(Element e) { return Vector(_mm256_set1_epi32(static_cast<int>(e))); }
+    static Vector load_odd(const Element* from) {
+        return Vector(_mm256_movehdup_ps(_mm256_loadu_ps(reinterpret_cast<const float*>(from))));
+    }
     static Vector multiply(Vector a, Vector b) {
         return Vector(_mm256_mul_epu32(__m256i(a), __m256i(b)));
     }

@@ -11,6 +11,9 @@ struct EightLanes {
     using Vector [[gnu::vector_size(64)]] = std::uint64_t;
 
     static Vector broadcast(Element e) { return Vector(_mm512_set1_epi32(static_cast<int>(e))); }
+    static Vector load_odd(const Element* from) {
+        return Vector(_mm512_maskz_movehdup_ps(0xffff, _mm512_loadu_ps(from)));
+    }
     static Vector multiply(Vector a, Vector b) {
         return Vector(_mm512_maskz_mul_epu32(0xff, __m512i(a), __m512i(b)));
     }

@@ -14,7 +14,9 @@ namespace pkx::m31 {
 /// `Vector` is one or more 64-bit lanes with the built-in operators.
 template <class L>
 concept Lanes = requires(typename L::Vector v, Element e) {
-    { L::broadcast(e) } -> std::same_as<decltype(v)>;   // to both halves of every lane
+    { L::broadcast(e) } -> std::same_as<decltype(v)>; // to both halves of every lane
+
+    { L::load_odd(&e) } -> std::same_as<decltype(v)>;   // into the low halves
     { L::multiply(v, v) } -> std::same_as<decltype(v)>; // the low halves
     { L::reduce_once(v) } -> std::same_as<decltype(v)>; // every half, from below 2p
     { L::sum(v) } -> std::same_as<std::uint64_t>;
@@ -24,7 +26,7 @@ template <Lanes L>
 class LaneKernels {
 public:
     static constexpr Kernels table() {
-        return {multiply_add, multiply_transposed, clear_column, scale, select, all_reduced};
+        return {multiply_add, multiply_transposed, clear_column, add, scale, select, all_reduced};
     }
 
 private:
@@ -118,9 +120,10 @@ private:
         const auto add_two_products = [&](std::size_t k) {
 #pragma GCC unroll 8
             for (std::size_t i = 0; i < Rows * Columns; ++i) {
-                const Vector left = load(a.data + i % Rows * a.stride + k);
-                const Vector right = load(b.data + i / Rows * b.stride + k);
-                sums[i] += L::multiply(left, right) + L::multiply(left >> 32, right >> 32);
+                const Element* const left = a.data + i % Rows * a.stride + k;
+                const Element* const right = b.data + i / Rows * b.stride + k;
+                sums[i] += L::multiply(load(left), load(right)) +
+                           L::multiply(L::load_odd(left), L::load_odd(right));
             }
         };
         for (std::size_t k = 0; k < depth; k += 2 * width) {
@@ -136,14 +139,14 @@ private:
         }
     }
 
-    template <std::size_t Rows, std::size_t Columns = tile_rows>
+    template <std::size_t Rows, std::size_t Columns = 2 * tile_rows / Rows>
     static void dot_rows(Block c, ConstBlock a, ConstBlock b, Shape shape) {
         for (; shape.columns >= Columns; shape.columns -= Columns) {
             dot_tile<Rows, Columns>(c, a, b, shape.depth);
             c.data += Columns;
             b.data += Columns * b.stride;
         }
-        if constexpr (Columns > 1) dot_rows<Rows, 1>(c, a, b, shape);
+        if constexpr (Columns > 1) dot_rows<Rows, Columns / 2>(c, a, b, shape);
     }
 
     static void multiply_transposed(Block c, ConstBlock a, ConstBlock b, Shape shape) {
@@ -176,6 +179,12 @@ private:
                 sums.fold();
                 store(target, sums.reduced());
             }
+        }
+    }
+
+    static void add(Element* sum, const Element* term, std::size_t count) {
+        for (std::size_t i = 0; i < count; i += width) {
+            store(sum + i, L::reduce_once(load(sum + i) + load(term + i)));
         }
     }
 

@@ -4,6 +4,26 @@
 
 namespace pkx::m31 {
 
+Matrix::Matrix(std::size_t rows, std::size_t columns, Uninitialised /*tag*/)
+    : rows_(rows), columns_(columns), stride_(padded(columns + widest_vector - 1)),
+      storage_(new Element[rows * stride_ + widest_vector]), elements_(storage_.get()) {
+    const std::size_t offset = reinterpret_cast<std::uintptr_t>(elements_) / sizeof(Element);
+    elements_ += padded(offset) - offset;
+}
+
+Matrix::Matrix(std::size_t rows, std::size_t columns) : Matrix(rows, columns, Uninitialised{}) {
+    std::fill_n(elements_, all().size(), 0U);
+}
+
+Matrix::Matrix(const Matrix& other) : Matrix(other.rows_, other.columns_, Uninitialised{}) {
+    std::copy_n(other.elements_, all().size(), elements_);
+}
+
+Matrix::~Matrix() {
+    const std::span elements = all();
+    if (storage_) wipe(mutable_bytes_of(elements));
+}
+
 Matrix Matrix::random(std::size_t rows, std::size_t columns, Rng& rng) {
     Matrix matrix(rows, columns);
     for (std::size_t r = 0; r < rows; ++r) fill_random(matrix.row(r), rng);
@@ -52,11 +72,18 @@ Matrix join(const Matrix& left, const Matrix& right) {
 
 Matrix select(ct::Mask condition, const Matrix& if_set, const Matrix& if_clear) {
     assert(if_set.rows() == if_clear.rows() && if_set.columns() == if_clear.columns());
-    Matrix chosen(if_set.rows(), if_set.columns());
-    const Block all = chosen.block();
-    kernels().select(all.data, if_set.block().data, if_clear.block().data,
-                     chosen.rows() * all.stride, static_cast<Element>(condition.bits()));
+    Matrix chosen(if_set.rows_, if_set.columns_, Matrix::Uninitialised{});
+    kernels().select(chosen.elements_, if_set.elements_, if_clear.elements_, chosen.all().size(),
+                     static_cast<Element>(condition.bits()));
     return chosen;
+}
+
+Matrix transpose(const Matrix& matrix) {
+    Matrix result(matrix.columns(), matrix.rows());
+    for (std::size_t r = 0; r < matrix.rows(); ++r) {
+        for (std::size_t c = 0; c < matrix.columns(); ++c) result(c, r) = matrix(r, c);
+    }
+    return result;
 }
 
 } // namespace pkx::m31

@@ -4,6 +4,8 @@
 #include "arith/m31/kernels.hpp"
 #include "core/ct.hpp"
 
+#include <memory>
+
 namespace pkx::m31 {
 
 /// `count` rounded up to whole vectors of every back end, which are also whole cache lines.
@@ -11,14 +13,16 @@ constexpr std::size_t padded(std::size_t count) {
     return divide_rounding_up(count, widest_vector) * widest_vector;
 }
 
-/// Stored by rows, each followed by enough zeros for a kernel to run over its end. Vectors are the
-/// rows of a matrix, so that several can share one pass over another.
+/// Stored by rows, each followed by enough zeros for a kernel to run over its end, and wiped after
+/// use. Vectors are the rows of a matrix, so that several can share one pass over another.
 class Matrix {
 public:
     /// All zeros.
-    Matrix(std::size_t rows, std::size_t columns)
-        : rows_(rows), columns_(columns), stride_(padded(columns + widest_vector - 1)),
-          elements_(rows * stride_) {}
+    Matrix(std::size_t rows, std::size_t columns);
+    Matrix(const Matrix& other);
+    Matrix(Matrix&& other) noexcept = default;
+    ~Matrix();
+
     /// One draw for each row.
     [[nodiscard]] static Matrix random(std::size_t rows, std::size_t columns, Rng& rng);
     /// From rows x columns elements, row after row.
@@ -45,11 +49,21 @@ public:
         return {&(*this)(r, c), step * stride_};
     }
 
+    /// The two have one shape.
+    friend Matrix select(ct::Mask condition, const Matrix& if_set, const Matrix& if_clear);
+
 private:
+    struct Uninitialised {};
+    Matrix(std::size_t rows, std::size_t columns, Uninitialised /*tag*/);
+
+    [[nodiscard]] std::span<Element> all() const { return {elements_, rows_ * stride_}; }
+
     std::size_t rows_;
     std::size_t columns_;
     std::size_t stride_;
-    SecretVector<Element> elements_;
+    // Aligned by hand: the aligned allocator would take a fifth of a small decryption's time.
+    std::unique_ptr<Element[]> storage_;
+    Element* elements_;
 };
 
 [[nodiscard]] Matrix operator*(const Matrix& a, const Matrix& b);
@@ -61,7 +75,6 @@ private:
 /// `left` and `right` side by side.
 [[nodiscard]] Matrix join(const Matrix& left, const Matrix& right);
 
-/// The two have one shape.
-[[nodiscard]] Matrix select(ct::Mask condition, const Matrix& if_set, const Matrix& if_clear);
+[[nodiscard]] Matrix transpose(const Matrix& matrix);
 
 } // namespace pkx::m31

@@ -40,14 +40,12 @@ Solution multiple_of_b(const Matrix& e1, const Matrix& e2, const Matrix& c_from_
     const Solution second = m31::solve(e2, e1);
     const Matrix minus_quotient = select(first.found, first.value, second.value);
     Matrix system = select(first.found, c_from_b, b_from_c);
+    const Matrix diagonal_block = transpose(minus_quotient);
     const std::size_t s = e1.rows();
+    const auto add = m31::kernels().add;
     for (std::size_t corner = 0; corner < s * s; corner += s) {
-        for (std::size_t c = 0; c < s; ++c) {
-            Element* const equation = &system(corner + c, corner);
-            for (std::size_t k = 0; k < s; ++k) {
-                equation[k] = m31::add(equation[k], minus_quotient(k, c));
-            }
-        }
+        for (std::size_t r = 0; r < s; ++r)
+            add(&system(corner + r, corner), &diagonal_block(r, 0), s);
     }
     const Solution unknown = m31::kernel_vector(std::move(system));
     return {select(first.found, unknown.value, apply(b_from_c, unknown.value)),
