@@ -1,0 +1,77 @@
+// Montgomery arithmetic on one or several numbers at once: all that exponentiation asks of a CPU.
+#pragma once
+
+#include "arith/modulus.hpp"
+
+#include <memory>
+
+namespace pkx::modexp {
+
+constexpr std::size_t max_lanes = 8;
+/// A table that all lanes share has one entry for each value of this many bits.
+constexpr std::size_t shared_window = 4;
+
+/// Bundles, one after another. A bundle holds a number for each lane, in a kernel's own layout.
+using Words = SecretVector<Limb>;
+/// A secret table index for each lane.
+using Indices = std::array<Limb, max_lanes>;
+
+/// It has scratch space, so it serves one thread.
+class Kernel {
+public:
+    Kernel(std::size_t lanes, std::size_t width) : lanes_(lanes), width_(width) {}
+    virtual ~Kernel() = default;
+
+    [[nodiscard]] std::size_t lanes() const { return lanes_; }
+    /// The words in one bundle.
+    [[nodiscard]] std::size_t width() const { return width_; }
+
+    [[nodiscard]] virtual const Words& one() const = 0;
+    /// Takes a value for each lane, with up to twice the bits of its modulus.
+    [[nodiscard]] virtual Words enter(std::span<const LimbView> values) = 0;
+    /// The first `count` lanes, reduced.
+    [[nodiscard]] virtual std::vector<Natural> leave(Words bundle, std::size_t count) = 0;
+
+    /// `out` may be either operand. Passing one operand twice selects a faster squaring.
+    virtual void multiply(Limb* out, const Limb* a, const Limb* b) = 0;
+
+    /// Each lane reads from its own lane of a table of bundles.
+    virtual void look_up(Limb* out, const Words& table, const Indices& indices) const = 0;
+    /// One lane of a table with 2^shared_window entries, arranged for every lane to read.
+    [[nodiscard]] virtual Words share(const Words& table, std::size_t /*lane*/) const {
+        return table;
+    }
+    virtual void look_up_shared(Limb* out, const Words& table, const Indices& indices) const {
+        look_up(out, table, indices);
+    }
+
+private:
+    std::size_t lanes_;
+    std::size_t width_;
+};
+
+enum class Layout {
+    limbs, ///< one number, on GMP
+    wide,  ///< one number along IFMA vectors, for the least latency
+    lanes, ///< eight numbers across IFMA vectors, for the most throughput
+};
+
+/// The layout for a lone number on the chosen back end. Where it is wide, lanes are available too.
+[[nodiscard]] Layout single_layout(const Modulus& modulus);
+
+[[nodiscard]] constexpr std::size_t lanes_of(Layout layout) {
+    return layout == Layout::lanes ? max_lanes : 1;
+}
+
+/// The moduli have one length and must outlive the kernel. The last fills any lanes left over.
+[[nodiscard]] std::unique_ptr<Kernel> make_kernel(Layout layout,
+                                                  std::span<const Modulus* const> moduli);
+[[nodiscard]] std::unique_ptr<Kernel> make_kernel(Layout layout, const Modulus& modulus);
+
+/// Roughly how many microseconds one multiplication of bundles takes. It only guides planning.
+[[nodiscard]] double multiplication_time(Layout layout, const Modulus& modulus);
+
+/// Copies one lane of a bundle of lanes into a wide one.
+void extract_lane(Words& wide, const Words& bundle, std::size_t lane);
+
+} // namespace pkx::modexp

@@ -1,0 +1,208 @@
+// Sorts a batch into tasks, each with the method and layout that should finish it soonest. The
+// plan depends only on lengths and counts, and every plan gives the same results.
+#include "arith/modexp/methods.hpp"
+#include "core/parallel.hpp"
+
+#include <map>
+
+namespace pkx {
+namespace modexp {
+namespace {
+
+using Products = std::vector<const ModularProduct*>;
+
+/// Below this, a fixed base's tables cost more than the squarings that they save.
+constexpr std::size_t shortest_fixed_exponent = 128;
+/// Bounds the memory in tables. A batch with more bases can fill the lanes without them.
+constexpr std::size_t most_fixed_bases = 8;
+/// Microseconds of work worth repeating a product's squarings for, on a thread of its own.
+constexpr double least_part_time = 100;
+
+bool spreading_pays(const Modulus& modulus, Shape shape) {
+    return single_layout(modulus) == Layout::wide &&
+           spread_windows_time(modulus, shape) < interleave_time(Layout::wide, modulus, shape);
+}
+
+double lone_time(const Modulus& modulus, Shape shape) {
+    return spreading_pays(modulus, shape) ? spread_windows_time(modulus, shape)
+                                          : interleave_time(single_layout(modulus), modulus, shape);
+}
+
+std::vector<Natural> evaluate_lone(Bundle lone) {
+    const ModularProduct& product = *lone[0];
+    if (spreading_pays(*product.modulus, shape_of(product))) return {spread_windows(product)};
+    return interleave(single_layout(*product.modulus), lone);
+}
+
+std::vector<Natural> evaluate_in_lanes(Bundle bundle) {
+    return interleave(Layout::lanes, bundle);
+}
+
+/// Whether `count` products finish sooner in bundles than singly.
+bool lanes_pay(const Modulus& modulus, std::size_t count, std::size_t threads, double in_lanes,
+               double alone) {
+    const auto rounds = [&](std::size_t tasks) {
+        return static_cast<double>(divide_rounding_up(tasks, threads));
+    };
+    return single_layout(modulus) == Layout::wide &&
+           rounds(divide_rounding_up(count, max_lanes)) * in_lanes < rounds(count) * alone;
+}
+
+Bundle take(Bundle& from, std::size_t most) {
+    const Bundle taken = from.first(std::min(most, from.size()));
+    from = from.subspan(taken.size());
+    return taken;
+}
+
+class Plan {
+public:
+    explicit Plan(std::span<const ModularProduct> batch) : batch_(batch) {
+        std::map<std::tuple<const Modulus*, const Limb*, std::size_t, std::size_t>, Products> lone;
+        for (const ModularProduct& product : batch) {
+            // A base's tables take one thread about as long as one power does.
+            if (batch.size() > 2 * threads_ && product.powers.size() == 1 &&
+                product.powers[0].exponent.bits >= shortest_fixed_exponent) {
+                const auto& [base, exponent] = product.powers[0];
+                lone[{product.modulus, base.data(), base.size(), exponent.bits}].push_back(
+                    &product);
+            } else {
+                add_by_shape(product);
+            }
+        }
+        for (auto& [base, products] : lone) {
+            if (products.size() > 2 * threads_ &&
+                products.size() * most_fixed_bases >= batch.size()) {
+                by_base_.push_back({std::move(products), nullptr});
+            } else {
+                for (const ModularProduct* product : products) add_by_shape(*product);
+            }
+        }
+        plan_fixed_bases();
+        for (const auto& [shape, products] : by_shape_) plan_alike(products);
+    }
+
+    std::vector<Natural> run() {
+        // Longest first, so that the threads finish together.
+        std::sort(tasks_.begin(), tasks_.end(),
+                  [](const Task& a, const Task& b) { return a.time > b.time; });
+        double mean = 0;
+        for (const Task& task : tasks_) mean += task.time / static_cast<double>(tasks_.size());
+        std::vector<Natural> results(batch_.size());
+        parallel_for(tasks_.size(), Microseconds(mean), [&](std::size_t i) {
+            const Task& task = tasks_[i];
+            std::vector<Natural> values = task.evaluate(task.products);
+            for (std::size_t n = 0; n < values.size(); ++n) {
+                results[task.products[n] - batch_.data()] = std::move(values[n]);
+            }
+        });
+        return results;
+    }
+
+private:
+    struct Task {
+        Bundle products;
+        double time;
+        std::function<std::vector<Natural>(Bundle)> evaluate;
+    };
+
+    struct CommonBase {
+        Products products;
+        std::unique_ptr<FixedBase> tables;
+    };
+
+    void add_by_shape(const ModularProduct& product) {
+        by_shape_[{product.modulus->bits(), shape_of(product)}].push_back(&product);
+    }
+
+    void tabulate(CommonBase& common) const {
+        const Modulus& modulus = *common.products[0]->modulus;
+        const auto& [base, exponent] = common.products[0]->powers[0];
+        const bool in_lanes =
+            lanes_pay(modulus, common.products.size(), threads_,
+                      FixedBase::raise_time(Layout::lanes, modulus, exponent.bits),
+                      FixedBase::raise_time(Layout::wide, modulus, exponent.bits));
+        common.tables = std::make_unique<FixedBase>(
+            in_lanes ? Layout::lanes : single_layout(modulus), modulus, base, exponent.bits);
+    }
+
+    void plan_fixed_bases() {
+        if (by_base_.empty()) return;
+        const ModularProduct& sample = *by_base_[0].products[0];
+        const Microseconds each(lone_time(*sample.modulus, shape_of(sample)));
+        parallel_for(by_base_.size(), each, [&](std::size_t i) { tabulate(by_base_[i]); });
+        for (const CommonBase& common : by_base_) {
+            const FixedBase* tables = common.tables.get();
+            const ModularProduct& first = *common.products[0];
+            const double time =
+                FixedBase::raise_time(tables->layout(), *first.modulus, shape_of(first).bits);
+            for (Bundle rest = common.products; !rest.empty();) {
+                tasks_.push_back({take(rest, lanes_of(tables->layout())), time,
+                                  [tables](Bundle bundle) { return tables->raise(bundle); }});
+            }
+        }
+    }
+
+    void plan_alike(Bundle products) {
+        const Modulus& modulus = *products[0]->modulus;
+        const Shape shape = shape_of(*products[0]);
+        const double in_lanes = interleave_time(Layout::lanes, modulus, shape);
+        const double alone = lone_time(modulus, shape);
+        // Decided a round at a time, in which each thread would take one bundle.
+        while (!products.empty()) {
+            Bundle round = take(products, threads_ * max_lanes);
+            const bool bundled = lanes_pay(modulus, round.size(), threads_, in_lanes, alone);
+            while (!round.empty()) {
+                tasks_.push_back(bundled && round.size() > 1
+                                     ? Task{take(round, max_lanes), in_lanes, evaluate_in_lanes}
+                                     : Task{take(round, 1), alone, evaluate_lone});
+            }
+        }
+    }
+
+    std::span<const ModularProduct> batch_;
+    std::size_t threads_ = thread_count();
+    std::map<std::pair<std::size_t, Shape>, Products> by_shape_;
+    std::vector<CommonBase> by_base_;
+    std::vector<Task> tasks_;
+};
+
+/// With threads to spare, each product's powers are dealt out among them. Every part repeats the
+/// squarings, which costs work but saves time.
+std::vector<Natural> evaluate_in_parts(std::span<const ModularProduct> batch,
+                                       std::size_t most_parts) {
+    std::vector<ModularProduct> parts;
+    std::vector<std::size_t> owners;
+    for (std::size_t n = 0; n < batch.size(); ++n) {
+        const auto& [modulus, powers] = batch[n];
+        const auto worthwhile =
+            static_cast<std::size_t>(lone_time(*modulus, shape_of(batch[n])) / least_part_time);
+        const std::size_t count =
+            std::max<std::size_t>(1, std::min({most_parts, powers.size(), worthwhile}));
+        const std::size_t first = parts.size();
+        parts.resize(first + count, {modulus, {}});
+        owners.resize(first + count, n);
+        for (std::size_t i = 0; i < powers.size(); ++i) {
+            parts[first + i % count].powers.push_back(powers[i]);
+        }
+    }
+    std::vector<Natural> values = Plan(parts).run();
+    std::vector<Natural> results(batch.size());
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        Natural& result = results[owners[i]];
+        result =
+            result.empty() ? std::move(values[i]) : parts[i].modulus->multiply(result, values[i]);
+    }
+    return results;
+}
+
+} // namespace
+} // namespace modexp
+
+std::vector<Natural> modular_products(std::span<const ModularProduct> batch) {
+    if (batch.empty()) return {};
+    const std::size_t threads_each = thread_count() / batch.size();
+    return threads_each > 1 ? modexp::evaluate_in_parts(batch, threads_each)
+                            : modexp::Plan(batch).run();
+}
+
+} // namespace pkx

@@ -1,0 +1,222 @@
+#include "arith/modexp/methods.hpp"
+#include "arith/modexp/montgomery_ifma.hpp"
+#include "support/integers.hpp"
+#include "support/test.hpp"
+
+#include <deque>
+
+namespace pkx::test {
+namespace {
+
+using modexp::Layout;
+
+/// Either side of where the count of limbs, of tiles or of registers changes, and the largest.
+const std::vector<std::size_t> lengths{3,    64,   65,   512,  513,  1024, 1032, 1033,
+                                       1536, 2048, 2592, 3072, 3632, 4152, 4153, 15360};
+
+std::vector<mpz_class> extreme_moduli(std::size_t bits, Rng& rng) {
+    return {two_to(bits) - 1, two_to(bits - 1) + 1,
+            random_integer(rng, bits) | two_to(bits - 1) | 1};
+}
+
+std::vector<mpz_class> extreme_values(const mpz_class& m, Rng& rng) {
+    const std::size_t bits = bit_length(m);
+    return {0,
+            1,
+            m - 1,
+            m,
+            two_to(bits) - 1,
+            two_to(2 * bits) - 1,
+            random_integer(rng, bits),
+            random_integer(rng, 2 * bits)};
+}
+
+std::vector<Layout> available_layouts() {
+    if (!use_ifma()) return {Layout::limbs};
+    return {Layout::limbs, Layout::wide, Layout::lanes};
+}
+
+/// A batch, the memory that it refers to, and the answers by mpz_powm.
+class Problems {
+public:
+    const Modulus* modulus(const mpz_class& m) {
+        return &moduli_.emplace_back(natural(m, bit_length(m)), bit_length(m));
+    }
+    LimbView keep(const mpz_class& value, std::size_t bits) {
+        return numbers_.emplace_back(natural(value, bits));
+    }
+    ModularPower power(const mpz_class& base, const mpz_class& exponent, std::size_t bits) {
+        return {keep(base, bit_length(base)), {keep(exponent, bits), bits}};
+    }
+    void add(const Modulus* m, const std::vector<ModularPower>& powers) {
+        const mpz_class value = integer(m->value());
+        mpz_class product = 1;
+        for (const auto& [base, e] : powers) {
+            const mpz_class exponent = (integer(e.limbs) >> e.offset) % two_to(e.bits);
+            product = product * power_mod(integer(base), exponent, value) % value;
+        }
+        batch.push_back({m, powers});
+        expected.push_back(natural(product, m->bits()));
+    }
+
+    void check_on_every_machine() const {
+        for (const Backend backend : {Backend::portable, available_backends().back()}) {
+            for (const std::size_t threads : {1, 2, 7}) {
+                INFO(name_of(backend) << " on " << threads);
+                const Machine machine(backend, threads);
+                CHECK(modular_products(batch) == expected);
+            }
+        }
+    }
+
+    std::vector<ModularProduct> batch;
+    std::vector<Natural> expected;
+
+private:
+    std::deque<Modulus> moduli_;
+    std::deque<Natural> numbers_;
+};
+
+} // namespace
+
+TEST_CASE("modular arithmetic agrees with GMP on extreme values") {
+    Rng rng = seeded(1);
+    const std::size_t bits = GENERATE(from_range(lengths));
+    for (const mpz_class& m : extreme_moduli(bits, rng)) {
+        const Modulus modulus(natural(m, bits), bits);
+        const mpz_class huge = two_to(5 * bits + 70) - 1;
+        CHECK(integer(modulus.reduce(natural(huge, 0))) == huge % m);
+        for (const mpz_class& a : extreme_values(m, rng)) {
+            const Natural x = modulus.reduce(natural(a, 0));
+            REQUIRE(integer(x) == a % m);
+            CHECK(modulus.decode(encoding(a, modulus.encoded_size())).has_value() == (a < m));
+            for (const mpz_class& b : std::vector<mpz_class>{0, m - 1, m / 2 + 1}) {
+                const Natural y = natural(b, bits);
+                CHECK(integer(modulus.add(x, y)) == (a + b) % m);
+                CHECK(integer(modulus.subtract(x, y)) == (a + m - b) % m);
+                CHECK(integer(modulus.multiply(x, y)) == a * b % m);
+            }
+        }
+    }
+}
+
+TEST_CASE("every layout agrees with GMP on extreme values, with a different modulus in each lane") {
+    Rng rng = seeded(2);
+    const std::size_t bits = GENERATE(from_range(lengths));
+    Problems problems;
+    for (const mpz_class& m : extreme_moduli(bits, rng)) {
+        const Modulus* modulus = problems.modulus(m);
+        for (const mpz_class& base : extreme_values(m, rng)) {
+            const std::vector<mpz_class> exponents{two_to(13) - 1, random_integer(rng, 13), 1};
+            problems.add(modulus, {problems.power(base, exponents[rng.u64() % 3], 13),
+                                   problems.power(m - 2, rng.u64() % 4, 2)});
+        }
+    }
+    for (const Layout layout : available_layouts()) {
+        INFO(bits << " bits, layout " << static_cast<int>(layout));
+        // A stride of 7 mixes the moduli, and leaves a lane empty.
+        const std::size_t stride = std::min<std::size_t>(7, lanes_of(layout));
+        for (std::size_t first = 0; first < problems.batch.size(); first += stride) {
+            std::vector<const ModularProduct*> bundle;
+            std::vector<Natural> expected;
+            for (std::size_t i = first; i < first + stride; ++i) {
+                bundle.push_back(&problems.batch[i % problems.batch.size()]);
+                expected.push_back(problems.expected[i % problems.batch.size()]);
+            }
+            CHECK(modexp::interleave(layout, bundle) == expected);
+        }
+    }
+}
+
+// Conversion to Montgomery form scrambles extreme values, so these go to the kernels directly.
+TEST_CASE("the IFMA kernels carry through full digits, and keep to their bound") {
+    if (!use_ifma()) return;
+    Rng rng = seeded(3);
+    const std::size_t bits = GENERATE(from_range(lengths));
+    const Layout layout = GENERATE(Layout::wide, Layout::lanes);
+    for (const mpz_class& m : extreme_moduli(bits, rng)) {
+        const Modulus modulus(natural(m, bits), bits);
+        const auto kernel = make_kernel(layout, modulus);
+        const std::size_t digits = modulus.radix52().digits;
+        const mpz_class r = two_to(ifma::digit_bits * digits);
+        const auto bundle_of = [&](const mpz_class& value) {
+            const Natural limbs = natural(value, 0);
+            modexp::Words bundle(kernel->width());
+            for (std::size_t i = 0; i < bundle.size(); ++i) {
+                bundle[i] =
+                    bit_field(limbs, i / kernel->lanes() * ifma::digit_bits, ifma::digit_bits);
+            }
+            return bundle;
+        };
+        const std::vector<mpz_class> values{0,          1,    m, m + 1, two_to(bits + 3) - 1,
+                                            16 * m - 1, r % m};
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            for (std::size_t j = i; j < values.size(); ++j) {
+                modexp::Words a = bundle_of(values[i]);
+                const modexp::Words b = bundle_of(values[j]);
+                kernel->multiply(a.data(), a.data(), i == j ? a.data() : b.data());
+                mpz_class result;
+                for (std::size_t digit = digits; digit-- > 0;) {
+                    result = (result << ifma::digit_bits) + a[digit * kernel->lanes()];
+                }
+                CHECK(a == bundle_of(result));
+                CHECK(result < 3 * m);
+                CHECK((result * r - values[i] * values[j]) % m == 0);
+            }
+        }
+    }
+}
+
+TEST_CASE("a mixed batch comes back in order") {
+    Rng rng = seeded(4);
+    Problems problems;
+    problems.check_on_every_machine();
+    for (const std::size_t bits : {700, 700, 1024}) {
+        const Modulus* modulus = problems.modulus(extreme_moduli(bits, rng).back());
+        problems.add(modulus, {});
+        problems.add(modulus, {problems.power(0, 0, 0)});
+        for (std::size_t i = 0; i < 33; ++i) {
+            std::vector<ModularPower> powers;
+            while (powers.size() <= i % 3) {
+                powers.push_back(
+                    problems.power(random_integer(rng, bits), random_integer(rng, 90), 90));
+            }
+            problems.add(modulus, powers);
+        }
+    }
+    problems.check_on_every_machine();
+}
+
+TEST_CASE("a lone product of many powers is right however it is spread") {
+    Rng rng = seeded(5);
+    const std::size_t count = GENERATE(1, 3, 8, 9, 17);
+    Problems problems;
+    const Modulus* modulus = problems.modulus(extreme_moduli(1536, rng).back());
+    const std::size_t bits = count * 149 - 20;
+    const Exponent whole{problems.keep(random_integer(rng, bits), bits), bits};
+    std::vector<ModularPower> powers;
+    for (std::size_t i = 0; i < count; ++i) {
+        powers.push_back(
+            {problems.keep(random_integer(rng, 3072), 3072), whole.slice(i * 149, 149)});
+    }
+    problems.add(modulus, powers);
+    problems.check_on_every_machine();
+    if (use_ifma()) CHECK(modexp::spread_windows(problems.batch[0]) == problems.expected[0]);
+}
+
+TEST_CASE("many powers of one base are right") {
+    Rng rng = seeded(6);
+    const std::size_t count = GENERATE(3, 21);
+    const std::size_t bits = GENERATE(128, 1023, 2100);
+    Problems problems;
+    const Modulus* modulus = problems.modulus(extreme_moduli(600, rng).back());
+    const LimbView base = problems.keep(random_integer(rng, 600), 600);
+    std::vector<mpz_class> exponents{0, two_to(bits) - 1};
+    while (exponents.size() < count) exponents.push_back(random_integer(rng, bits));
+    for (const mpz_class& exponent : exponents) {
+        problems.add(modulus, {{base, {problems.keep(exponent, bits), bits}}});
+    }
+    problems.check_on_every_machine();
+}
+
+} // namespace pkx::test
