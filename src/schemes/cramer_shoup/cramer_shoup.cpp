@@ -2,6 +2,7 @@
 #include "schemes/cramer_shoup/cramer_shoup.hpp"
 
 #include "groups/ristretto255.hpp"
+#include "groups/safe_prime.hpp"
 #include "schemes/cramer_shoup/cipher.hpp"
 
 namespace pkx {
@@ -10,7 +11,11 @@ namespace {
 
 template <PrimeOrderGroup G>
 typename G::Element random_message(const G& group, Rng& rng) {
-    return power(group, group.generator(), group.scalars().random(rng));
+    if constexpr (requires { group.random_element(rng); }) {
+        return group.random_element(rng);
+    } else {
+        return power(group, group.generator(), group.scalars().random(rng));
+    }
 }
 
 template <PrimeOrderGroup G>
@@ -117,6 +122,17 @@ private:
 };
 
 std::unique_ptr<Scheme> make(const Variant& variant, std::string_view group) {
+    struct Size {
+        std::string_view name;
+        std::size_t bits;
+        unsigned security_bits;
+    };
+    for (const Size& size : {Size{"ffdhe2048", 2048, 112}, Size{"ffdhe3072", 3072, 128},
+                             Size{"ffdhe4096", 4096, 150}}) {
+        if (group != size.name) continue;
+        return std::make_unique<Kem<SafePrimeGroup>>(
+            variant, group, SafePrimeGroup(ffdhe_prime(size.bits)), size.security_bits);
+    }
     if (group != "ristretto255") return nullptr;
     if (variant.fast) {
         const std::string family(variant.family);
