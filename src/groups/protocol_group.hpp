@@ -8,7 +8,7 @@
 namespace pkx {
 
 /// Any number of threads may use a group and its tables at once. All is constant-time, except what
-/// is named _vartime and the list functions, whose elements are public.
+/// is named _vartime, and the list and pair functions, whose inputs are public.
 ///
 /// An Exponent is a secret for Diffie-Hellman and encryption, as short as the group safely allows.
 /// It has no arithmetic: a proof or a signature would leak a short secret, so those use Scalars.
@@ -55,7 +55,7 @@ concept ProtocolGroup = PrimeOrderGroup<G> &&
     { group.decode_list(bytes, count) }
         -> std::same_as<std::optional<std::vector<typename G::Element>>>;
     { group.pair_size() } -> std::same_as<std::size_t>;
-    { group.encode_pair(a, scalar, out) } -> std::same_as<ct::Mask>;
+    { group.encode_pair(a, scalar, out) } -> std::same_as<bool>;
     { group.decode_pair(bytes) }
         -> std::same_as<std::optional<std::pair<typename G::Element, Scalar>>>;
 };

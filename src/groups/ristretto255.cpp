@@ -129,10 +129,10 @@ std::optional<std::vector<Ristretto255::Element>> Ristretto255::decode_list(Byte
     return list;
 }
 
-ct::Mask Ristretto255::encode_pair(const Element& a, const Scalar& e, MutableByteView out) const {
+bool Ristretto255::encode_pair(const Element& a, const Scalar& e, MutableByteView out) const {
     encode(a, out);
     scalars_.encode(e, out.subspan(encoded_size()));
-    return ct::Mask::yes();
+    return true;
 }
 
 std::optional<std::pair<Ristretto255::Element, Scalar>>

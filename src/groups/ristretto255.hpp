@@ -72,8 +72,7 @@ public:
     [[nodiscard]] static std::optional<std::vector<Element>> decode_list(ByteView bytes,
                                                                          std::size_t count);
     [[nodiscard]] static std::size_t pair_size() { return 2 * encoded_size(); }
-    [[nodiscard]] ct::Mask encode_pair(const Element& a, const Scalar& e,
-                                       MutableByteView out) const;
+    [[nodiscard]] bool encode_pair(const Element& a, const Scalar& e, MutableByteView out) const;
     [[nodiscard]] std::optional<std::pair<Element, Scalar>> decode_pair(ByteView bytes) const;
 
 private:

@@ -70,6 +70,7 @@ private:
 
 AnyGroup group_of(const Scheme& scheme) {
     if (const auto* on = dynamic_cast<const ElGamal<Ristretto255>*>(&scheme)) return &on->group();
+    if (const auto* on = dynamic_cast<const ElGamal<Torus>*>(&scheme)) return &on->group();
     throw Error(Fault::usage, "this needs an elgamal scheme, not " + scheme.name(),
                 "make a key with 'pkx keygen -s elgamal'");
 }
@@ -81,7 +82,11 @@ std::unique_ptr<Scheme> make_elgamal(std::string_view parameters) {
         return std::make_unique<elgamal::ElGamal<Ristretto255>>(parameters, Tier::recommended, 128,
                                                                 std::make_unique<Ristretto255>());
     }
-    return nullptr;
+    const std::optional<TorusParameters> torus = find_torus(parameters);
+    if (!torus) return nullptr;
+    const Tier tier = torus->security_bits < 112 ? Tier::weak : Tier::experimental;
+    return std::make_unique<elgamal::ElGamal<Torus>>(torus->name, tier, torus->security_bits,
+                                                     std::make_unique<Torus>(*torus));
 }
 
 } // namespace pkx

@@ -6,13 +6,14 @@
 
 #include "core/error.hpp"
 #include "groups/ristretto255.hpp"
+#include "groups/torus.hpp"
 #include "schemes/keys.hpp"
 
 #include <variant>
 
 namespace pkx::elgamal {
 
-using AnyGroup = std::variant<const Ristretto255*>;
+using AnyGroup = std::variant<const Ristretto255*, const Torus*>;
 
 /// It lives as long as the scheme. A scheme of another family is a usage Error.
 [[nodiscard]] AnyGroup group_of(const Scheme& scheme);

@@ -45,10 +45,13 @@ public:
             const Scalar k = field.random(nonces);
             const typename G::Element d = group_.power(generator_, k);
             const Scalar e = response(field, challenge(group_, message, d), key_, k);
-            // A discarded attempt says nothing of the next, whose nonce is independent.
-            if (ct::declassify(field.is_zero(e))) continue;
+            // The pair is published. One that is discarded instead is a valid signature too, or has
+            // e = 0 with probability 1/l.
+            ct::declassify(bytes_of(e.limbs()));
             Bytes signature(group_.pair_size());
-            if (ct::declassify(group_.encode_pair(d, e, signature))) return signature;
+            if (!ct::declassify(field.is_zero(e)) && group_.encode_pair(d, e, signature)) {
+                return signature;
+            }
         }
     }
 
