@@ -60,7 +60,7 @@ public:
         std::map<std::tuple<const Modulus*, const Limb*, std::size_t, std::size_t>, Products> lone;
         for (const ModularProduct& product : batch) {
             // A base's tables take one thread about as long as one power does.
-            if (batch.size() > 2 * threads_ && product.powers.size() == 1 &&
+            if (batch.size() > threads_ && product.powers.size() == 1 &&
                 product.powers[0].exponent.bits >= shortest_fixed_exponent) {
                 const auto& [base, exponent] = product.powers[0];
                 lone[{product.modulus, base.data(), base.size(), exponent.bits}].push_back(
@@ -70,8 +70,7 @@ public:
             }
         }
         for (auto& [base, products] : lone) {
-            if (products.size() > 2 * threads_ &&
-                products.size() * most_fixed_bases >= batch.size()) {
+            if (products.size() > threads_ && products.size() * most_fixed_bases >= batch.size()) {
                 by_base_.push_back({std::move(products), nullptr});
             } else {
                 for (const ModularProduct* product : products) add_by_shape(*product);

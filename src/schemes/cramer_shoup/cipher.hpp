@@ -98,6 +98,7 @@ private:
             for (std::size_t i = 0; i < variant_.bases; ++i)
                 append_encoding(group_, *next++, bytes);
             append_encoding(group_, group_.multiply(letter.message, *next++), bytes);
+            ct::declassify(bytes); // they are the start of the ciphertext
         }
         return masked;
     }
