@@ -138,9 +138,7 @@ std::optional<std::pair<Torus::Element, Scalar>> Torus::decode_pair(ByteView byt
     mpz_class e = integer_of(bytes.subspan(encoded_size()));
     if (theta_) e = (e * parameters_.q + v.get_vartime(1)) * parameters_.q + v.get_vartime(0);
     if (!a || e >= parameters_.l || is_identity(*a) || !is_in_subgroup(*a)) return std::nullopt;
-    Bytes scalar(scalars_.encoded_size());
-    tower::write_integer(MutableByteView(scalar), e);
-    return std::pair(std::move(*a), scalars_.reduce(scalar));
+    return std::pair(std::move(*a), tower::scalar_of(scalars_, e));
 }
 
 } // namespace pkx

@@ -30,8 +30,8 @@ public:
     static constexpr std::size_t columns = Words::is_52_bit ? 2 * L : 2 * L - 1;
 
     /// Writes D * columns words. Each coordinate of a and b is below 32q in magnitude.
-    [[gnu::noinline]] static void multiply(Wide* __restrict out, const Narrow* a, const Narrow* b,
-                                           const Modulus& modulus) {
+    static void multiply(Wide* __restrict out, const Narrow* a, const Narrow* b,
+                         const Modulus& modulus) {
         if constexpr (D == 1) {
             multiply_differences(out, a, zero, b, zero, modulus);
         } else {
@@ -61,8 +61,7 @@ public:
     }
 
     /// Montgomery's reduction of signed columns. It leaves every limb but the top one in 52 bits.
-    [[gnu::noinline]] static void reduce(Narrow* __restrict out, const Wide* product,
-                                         const Modulus& modulus) {
+    static void reduce(Narrow* __restrict out, const Wide* product, const Modulus& modulus) {
         for (std::size_t i = 0; i < D; ++i) {
             reduce_coordinate(out + i * L, product + i * columns, modulus);
         }
@@ -105,6 +104,8 @@ private:
             }
             out[k] = low;
         }
+        // Left alone, GCC interleaves all 15 scalar products and spills what they share.
+        if constexpr (!Words::is_52_bit && L > 1) asm("" : : "r"(out) : "memory");
     }
 
     [[gnu::always_inline]] static void reduce_coordinate(Narrow* out, const Wide* product,

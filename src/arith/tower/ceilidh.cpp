@@ -1,5 +1,6 @@
 // Rubin and Silverberg's maps between T6(F_Q) and the plane over F_Q, in closed form.
 #include "arith/tower/inversion.hpp"
+#include "arith/tower/symbols.hpp"
 
 namespace pkx::tower {
 namespace {
@@ -52,6 +53,16 @@ void to_symbol(Word* symbol, const Word* number, const Modulus& modulus) {
     for (std::size_t k = 0; k < L; ++k) symbol[k] &= keep;
 }
 
+/// As invert_symbol, but by Lehmer's algorithm, which is twice as fast.
+template <std::size_t L>
+void invert_symbol_vartime(Word* out, const Word* symbol, const Modulus& modulus) {
+    mpz_class value = read_limbs(symbol, L);
+    if (mpz_invert(value.get_mpz_t(), value.get_mpz_t(), modulus.integer) == 0) value = 0;
+    Word inverse[L];
+    write_limbs(inverse, L, value);
+    from_symbol<L>(out, inverse, modulus);
+}
+
 template <std::size_t L, std::size_t D>
 class Ceilidh {
     using Value = Number<L, D>;
@@ -72,7 +83,7 @@ class Ceilidh {
     }
 
     /// Itoh and Tsujii: 1/a is the product of a's conjugates over its norm. The mask says a != 0.
-    static Word invert(Value& a, const Modulus& modulus) {
+    static Word invert(Value& a, const Modulus& modulus, decltype(invert_symbol<L>) invert_norm) {
         Value conjugates = one(modulus);
         if constexpr (D == 5) {
             const Value two = times(a.rotated(1), a.rotated(2), modulus);
@@ -83,7 +94,7 @@ class Ceilidh {
         Word norm[L];
         Word inverse[L];
         to_symbol<L>(norm, a.limb, modulus);
-        invert_symbol<L>(inverse, norm, modulus);
+        invert_norm(inverse, norm, modulus);
         for (std::size_t i = 0; i < D; ++i) {
             multiply<L, 1>(a.limb + i * L, conjugates.limb + i * L, inverse, modulus);
         }
@@ -116,7 +127,7 @@ class Ceilidh {
 
         // One inversion gives f/N as f^2/(f N), and tells whether f is zero.
         Value scale = mul(f, norm);
-        const Word defined = invert(scale, modulus);
+        const Word defined = invert(scale, modulus, invert_symbol_vartime<L>);
         scale = mul(scale, ff);
 
         const Value n4 = cubes + g - thrice(ab) + a - b - b;
@@ -139,7 +150,7 @@ class Ceilidh {
         }
         const Value unit = one(modulus);
         Value scale = unit - c[0] + c[3] + c[3];
-        const Word defined = invert(scale, modulus);
+        const Word defined = invert(scale, modulus, invert_symbol<L>);
         Value a = times(c[1] - c[4] - c[5], scale, modulus);
         const Value b = times(c[2] - c[4] - c[5], scale, modulus);
         for (std::size_t k = 0; k < D * L; ++k) a.limb[k] += unit.limb[k] & ~defined;

@@ -119,12 +119,13 @@ class Extension {
         for (std::size_t entry = 0; entry < count; ++entry) {
             Word wanted = ((static_cast<Word>(entry) ^ index) - 1) >> 63;
             asm("" : "+r"(wanted)); // or the compiler may branch on it
-#pragma GCC unroll 5
+#pragma GCC unroll 32
             for (std::size_t k = 0; k < rows; ++k) {
                 found[k] =
-                    found[k] + (Lanes::load(table + (entry * rows + k) * row_words) & wanted);
+                    found[k] | (Lanes::load(table + (entry * rows + k) * row_words) & wanted);
             }
         }
+#pragma GCC unroll 32
         for (std::size_t k = 0; k < rows; ++k) {
             const Row c = found[k];
             const Row inverse = pick<0, _, _, _, 5, 4>(c) - pick<3, 2, 1, 3, 2, 1>(c); // w -> 1/w

@@ -17,6 +17,9 @@ struct Six {
     [[gnu::always_inline]] Six operator-(const Six& b) const {
         return {c0 - b.c0, c1 - b.c1, c2 - b.c2, c3 - b.c3, c4 - b.c4, c5 - b.c5};
     }
+    [[gnu::always_inline]] Six operator|(const Six& b) const {
+        return {c0 | b.c0, c1 | b.c1, c2 | b.c2, c3 | b.c3, c4 | b.c4, c5 | b.c5};
+    }
     [[gnu::always_inline]] Six operator&(T mask) const {
         return {c0 & mask, c1 & mask, c2 & mask, c3 & mask, c4 & mask, c5 & mask};
     }

@@ -30,14 +30,20 @@ namespace pkx::tower {
     return integer_of(bytes_of(scalar.limbs()));
 }
 
-/// As many low bits of the two's complement as fit, leaving the top `spare` bits of each word
-/// clear.
+/// As many low bits of the two's complement as fit.
 template <class T>
-void write_integer(std::span<T> out, const mpz_class& value, std::size_t spare = 0) {
+void write_integer(std::span<T> out, const mpz_class& value) {
     mpz_class low;
-    mpz_fdiv_r_2exp(low.get_mpz_t(), value.get_mpz_t(), out.size() * (8 * sizeof(T) - spare));
+    mpz_fdiv_r_2exp(low.get_mpz_t(), value.get_mpz_t(), 8 * out.size_bytes());
     std::fill(out.begin(), out.end(), 0);
-    if (low != 0) mpz_export(out.data(), nullptr, -1, sizeof(T), 0, spare, low.get_mpz_t());
+    if (low != 0) mpz_export(out.data(), nullptr, -1, sizeof(T), 0, 0, low.get_mpz_t());
+}
+
+/// The value must be below the field's modulus, and not negative.
+[[nodiscard]] inline Scalar scalar_of(const ScalarField& field, const mpz_class& value) {
+    Bytes bytes(field.encoded_size());
+    write_integer(MutableByteView(bytes), value);
+    return field.reduce(bytes);
 }
 
 } // namespace pkx::tower

@@ -9,6 +9,8 @@
 // Vector kernels include this file, so it holds plain data only.
 #pragma once
 
+#include <gmp.h>
+
 #include <cstddef>
 #include <cstdint>
 
@@ -45,6 +47,7 @@ struct Modulus {
     Word one[most_limbs];       ///< R mod q
     Word r_squared[most_limbs]; ///< R^2 mod q
     Word minus_inverse;         ///< -1/q mod 2^52
+    mpz_srcptr integer;         ///< q again, for public arithmetic
     std::size_t bits;
     std::size_t limbs;
 };
@@ -70,6 +73,7 @@ struct ExtensionKernel {
 struct SymbolKernel {
     void (*from_symbol)(Word* number, const Word* symbol, const Modulus& modulus);
     void (*to_symbol)(Word* symbol, const Word* number, const Modulus& modulus);
+    /// Its time depends on the symbols.
     Word (*psi)(Word* element, const Word* symbols, const Modulus& modulus);
     Word (*rho)(Word* symbols, const Word* element, const Modulus& modulus);
 };

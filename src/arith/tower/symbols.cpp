@@ -8,18 +8,32 @@ std::size_t bits_in_limb(const Modulus& modulus, std::size_t k) {
     return std::min(radix_bits, modulus.bits - std::min(modulus.bits, k * radix_bits));
 }
 
-constexpr std::size_t spare_bits = 64 - radix_bits;
-
 } // namespace
 
-void write_limbs(Word* out, std::size_t limbs, const mpz_class& value) {
-    write_integer(std::span(out, limbs), value, spare_bits);
+// mpz_import and mpz_export could do these, but byte by byte, and they sit on decoding's path.
+
+mpz_class read_limbs(const Word* from, std::size_t limbs) {
+    mpz_class value;
+    const auto size = static_cast<mp_size_t>(limbs + 1);
+    Limb* out = mpz_limbs_write(value.get_mpz_t(), size);
+    std::fill_n(out, size, 0);
+    for (std::size_t k = 0, bit = 0; k < limbs; ++k, bit += radix_bits) {
+        const __uint128_t shifted = static_cast<__uint128_t>(from[k]) << bit % limb_bits;
+        out[bit / limb_bits] |= static_cast<Limb>(shifted);
+        out[bit / limb_bits + 1] |= static_cast<Limb>(shifted >> limb_bits);
+    }
+    mpz_limbs_finish(value.get_mpz_t(), size);
+    return value;
 }
 
-mpz_class Symbols::get_vartime(std::size_t index) const {
-    mpz_class value;
-    mpz_import(value.get_mpz_t(), modulus_->limbs, -1, sizeof(Word), 0, spare_bits, at(index));
-    return value;
+void write_limbs(Word* out, std::size_t limbs, const mpz_class& value) {
+    const auto limb = [&](std::size_t index) -> __uint128_t {
+        return mpz_getlimbn(value.get_mpz_t(), static_cast<mp_size_t>(index));
+    };
+    for (std::size_t k = 0, bit = 0; k < limbs; ++k, bit += radix_bits) {
+        const __uint128_t both = limb(bit / limb_bits) | limb(bit / limb_bits + 1) << limb_bits;
+        out[k] = static_cast<Word>(both >> bit % limb_bits) & radix_mask;
+    }
 }
 
 void Symbols::pack(MutableByteView out) const {

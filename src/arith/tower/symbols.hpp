@@ -6,7 +6,8 @@
 
 namespace pkx::tower {
 
-/// The low `limbs` limbs of a public, non-negative integer.
+/// Between public, non-negative integers and limbs of 52 bits.
+[[nodiscard]] mpz_class read_limbs(const Word* from, std::size_t limbs);
 void write_limbs(Word* out, std::size_t limbs, const mpz_class& value);
 
 class Symbols {
@@ -22,7 +23,9 @@ public:
         return &words_[index * modulus_->limbs];
     }
 
-    [[nodiscard]] mpz_class get_vartime(std::size_t index) const;
+    [[nodiscard]] mpz_class get_vartime(std::size_t index) const {
+        return read_limbs(at(index), modulus_->limbs);
+    }
     void set_vartime(std::size_t index, const mpz_class& value) {
         write_limbs(at(index), modulus_->limbs, value);
     }

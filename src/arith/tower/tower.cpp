@@ -22,8 +22,9 @@ std::size_t first_shape(const Predicate& fits) {
 constexpr int square_thirds[3][6] = {
     {0, -1, 1, 0, 1, 1}, {-2, 1, 1, 2, 1, -1}, {0, 1, -1, 0, -1, 1}};
 
+/// It refers to q.
 Modulus make_modulus(const mpz_class& q, Shape shape) {
-    Modulus modulus{.bits = bit_length(q), .limbs = shape.limbs};
+    Modulus modulus{.integer = q.get_mpz_t(), .bits = bit_length(q), .limbs = shape.limbs};
     const mpz_class one = (mpz_class(1) << (shape.limbs * radix_bits)) % q;
     write_limbs(modulus.q, shape.limbs, q);
     write_limbs(modulus.one, shape.limbs, one);
@@ -91,7 +92,7 @@ bool suits_tower(const mpz_class& q, std::size_t degree) {
 }
 
 Tower::Tower(const mpz_class& q, Shape shape)
-    : modulus_(make_modulus(q, shape)), q_(q), degree_(shape.degree),
+    : q_(q), degree_(shape.degree), modulus_(make_modulus(q_, shape)),
       automorphisms_(make_automorphisms(q, degree_)) {
     const std::size_t index = first_shape(
         [&](Shape known) { return known.limbs == shape.limbs && known.degree == shape.degree; });

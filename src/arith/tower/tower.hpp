@@ -15,7 +15,7 @@ using Element = SecretVector<Word>;
 /// Whether the tower's polynomials are irreducible over the prime q (the paper's section 5.1).
 [[nodiscard]] bool suits_tower(const mpz_class& q, std::size_t degree);
 
-/// Constant-time throughout, but for psi's verdict.
+/// Constant-time throughout, but for psi, whose points are always public.
 class Tower {
 public:
     /// q is a prime that suits the tower and fits the shape.
@@ -57,9 +57,9 @@ private:
         return (coordinate % degree_ * modulus_.limbs + limb) * row_words + coordinate / degree_;
     }
 
-    Modulus modulus_;
     mpz_class q_;
     std::size_t degree_;
+    Modulus modulus_;
     ExtensionKernel portable_;
     ExtensionKernel ifma_;
     SymbolKernel symbol_kernel_;

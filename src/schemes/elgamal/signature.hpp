@@ -21,11 +21,9 @@ Challenge challenge(const G& group, const Digest& message, const typename G::Ele
     return {group.scalars().random(of_message), group.scalars().random(of_d)};
 }
 
-/// e = (h(M) - a h(d)) / k.
-inline Scalar response(const ScalarField& field, const Challenge& h, const Scalar& a,
-                       const Scalar& k) {
-    return field.multiply(field.invert(k), field.subtract(h.of_message, field.multiply(a, h.of_d)));
-}
+/// e = (h(M) - a h(d)) / k. The randomness only hides k from the inversion.
+[[nodiscard]] Scalar response(const ScalarField& field, const Challenge& h, const Scalar& a,
+                              const Scalar& k, Rng& rng);
 
 template <ProtocolGroup G>
 class Signing final : public RawSigner {
@@ -44,7 +42,7 @@ public:
         for (;;) {
             const Scalar k = field.random(nonces);
             const typename G::Element d = group_.power(generator_, k);
-            const Scalar e = response(field, challenge(group_, message, d), key_, k);
+            const Scalar e = response(field, challenge(group_, message, d), key_, k, nonces);
             // The pair is published. One that is discarded instead is a valid signature too, or has
             // e = 0 with probability 1/l.
             ct::declassify(bytes_of(e.limbs()));

@@ -48,11 +48,8 @@ inline Integers rho_of(const Tower& tower, const Element& a) {
     return integers_of(point);
 }
 
-template <class G>
-Scalar scalar_of(const G& group, const mpz_class& value) {
-    Bytes bytes(group.scalars().encoded_size() + 1);
-    tower::write_integer(MutableByteView(bytes), value);
-    return group.scalars().reduce(bytes);
+inline Scalar scalar_of(const Torus& group, const mpz_class& value) {
+    return tower::scalar_of(group.scalars(), value);
 }
 
 inline mpz_class random_below(Rng& rng, const mpz_class& bound) {

@@ -175,8 +175,9 @@ TEST_CASE("signatures match the vectors") {
             return scalar_of(set.group, integer(item[name]));
         };
         const Element d = set.g_to(integer(item["k"]));
+        Rng rng = seeded(1);
         const Scalar e = elgamal::response(set.group.scalars(), {scalar("hM"), scalar("hd")},
-                                           scalar("a"), scalar("k"));
+                                           scalar("a"), scalar("k"), rng);
         Bytes expected = packed(set.tower, integers(item["T"]));
         expected.resize(set.group.pair_size());
         tower::write_integer(MutableByteView(expected).subspan(set.group.encoded_size()),
