@@ -4,6 +4,8 @@
 #include "core/parallel.hpp"
 
 #include <omp.h>
+#include <pthread.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <atomic>
@@ -22,8 +24,10 @@ using Task = std::function<void(std::size_t)>;
 
 /// Less work than this is not worth passing even to a helper that is awake.
 constexpr double least_shared_work_us = 15;
-/// Helpers are started or woken only for this much work, in one call or in a run of calls.
+/// Helpers are woken only for this much work, in one call or in a run of calls.
 constexpr double least_waking_work_us = 500;
+/// Starting them needs more, since on a busy machine a thread also delays the process's exit.
+constexpr double least_starting_work_us = 2000;
 /// How long a thread stays awake with nothing to do. A longer gap between calls ends a run.
 constexpr std::chrono::microseconds patience{200};
 
@@ -38,6 +42,17 @@ bool poll(const Condition& ready) {
         if (Clock::now() > deadline) return false;
     }
     return true;
+}
+
+/// The system often queues a new thread behind its busy creator, for milliseconds. This moves it to
+/// another core, and then leaves it free to move again. It is only a hint, so failure is ignored.
+void move_elsewhere(std::thread& thread) {
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+    cpu_set_t others = allowed;
+    CPU_CLR(sched_getcpu(), &others);
+    pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
+    pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
 }
 
 /// One call's tasks, and the failure among them to report.
@@ -91,7 +106,7 @@ public:
 
         if (Clock::now() - last_finish_ > patience) unaided_work_us_ = 0;
         unaided_work_us_ += work_us;
-        if (unaided_work_us_ >= least_waking_work_us) {
+        if (unaided_work_us_ >= (started_ == 0 ? least_starting_work_us : least_waking_work_us)) {
             unaided_work_us_ = 0;
             summon(helpers);
         }
@@ -113,10 +128,13 @@ private:
         notify(work_offered_);
         if (started_ >= helpers) return;
         try {
-            std::thread([this, first = started_, count = static_cast<int>(helpers - started_)] {
+            std::thread host(
+                [this, first = started_, count = static_cast<int>(helpers - started_)] {
 #pragma omp parallel num_threads(count)
-                help(first + static_cast<std::size_t>(omp_get_thread_num()));
-            }).detach();
+                    help(first + static_cast<std::size_t>(omp_get_thread_num()));
+                });
+            move_elsewhere(host);
+            host.detach();
             started_ = helpers;
         } catch (const std::system_error&) {
             return; // the caller can do everything alone

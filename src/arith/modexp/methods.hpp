@@ -11,8 +11,6 @@ namespace pkx::modexp {
 struct Shape {
     std::size_t powers = 0;
     std::size_t bits = 0; ///< of the longest exponent
-
-    auto operator<=>(const Shape&) const = default;
 };
 
 [[nodiscard]] Shape shape_of(const ModularProduct& product);

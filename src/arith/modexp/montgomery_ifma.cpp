@@ -114,7 +114,8 @@ private:
     }
 
     PKX_INLINE void add_row(std::size_t row, const Vector* a, Vector b, std::size_t length) {
-        PKX_UNROLLED for (std::size_t i = 0; i < length; ++i) {
+        PKX_UNROLLED for (std::size_t i = 0; i < tile; ++i) {
+            if (i >= length) continue; // Clang unrolls before it knows the length
             sums_[row + i] = add_low(sums_[row + i], a[i], b);
             sums_[row + i + 1] = add_high(sums_[row + i + 1], a[i], b);
         }

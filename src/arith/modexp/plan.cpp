@@ -15,8 +15,8 @@ using Products = std::vector<const ModularProduct*>;
 constexpr std::size_t shortest_fixed_exponent = 128;
 /// Bounds the memory in tables. A batch with more bases can fill the lanes without them.
 constexpr std::size_t most_fixed_bases = 8;
-/// Microseconds of work worth repeating a product's squarings for, on a thread of its own.
-constexpr double least_part_time = 100;
+/// The microseconds that cutting a product into parts must save.
+constexpr double least_saving = 20;
 
 bool spreading_pays(const Modulus& modulus, Shape shape) {
     return single_layout(modulus) == Layout::wide &&
@@ -59,8 +59,7 @@ public:
     explicit Plan(std::span<const ModularProduct> batch) : batch_(batch) {
         std::map<std::tuple<const Modulus*, const Limb*, std::size_t, std::size_t>, Products> lone;
         for (const ModularProduct& product : batch) {
-            // A base's tables take one thread about as long as one power does.
-            if (batch.size() > threads_ && product.powers.size() == 1 &&
+            if (product.powers.size() == 1 &&
                 product.powers[0].exponent.bits >= shortest_fixed_exponent) {
                 const auto& [base, exponent] = product.powers[0];
                 lone[{product.modulus, base.data(), base.size(), exponent.bits}].push_back(
@@ -70,7 +69,8 @@ public:
             }
         }
         for (auto& [base, products] : lone) {
-            if (products.size() > threads_ && products.size() * most_fixed_bases >= batch.size()) {
+            // Tables cost about as much as one power, so the second power repays them.
+            if (products.size() > 1 && products.size() * most_fixed_bases >= batch.size()) {
                 by_base_.push_back({std::move(products), nullptr});
             } else {
                 for (const ModularProduct* product : products) add_by_shape(*product);
@@ -110,7 +110,8 @@ private:
     };
 
     void add_by_shape(const ModularProduct& product) {
-        by_shape_[{product.modulus->bits(), shape_of(product)}].push_back(&product);
+        const Shape shape = shape_of(product);
+        by_shape_[{product.modulus->bits(), shape.powers, shape.bits}].push_back(&product);
     }
 
     void tabulate(CommonBase& common) const {
@@ -160,23 +161,29 @@ private:
 
     std::span<const ModularProduct> batch_;
     std::size_t threads_ = thread_count();
-    std::map<std::pair<std::size_t, Shape>, Products> by_shape_;
+    std::map<std::array<std::size_t, 3>, Products> by_shape_;
     std::vector<CommonBase> by_base_;
     std::vector<Task> tasks_;
 };
 
-/// With threads to spare, each product's powers are dealt out among them. Every part repeats the
-/// squarings, which costs work but saves time.
+/// Every part repeats the squarings, so a product is cut only where that saves much of its time.
+std::size_t count_parts(const ModularProduct& product, std::size_t most) {
+    const Shape shape = shape_of(product);
+    const std::size_t count = std::clamp<std::size_t>(shape.powers, 1, most);
+    const double whole = lone_time(*product.modulus, shape);
+    const double part =
+        lone_time(*product.modulus, {divide_rounding_up(shape.powers, count), shape.bits});
+    return whole - part > std::max(whole / 4, least_saving) ? count : 1;
+}
+
+/// With threads to spare, each product's powers are dealt out among them.
 std::vector<Natural> evaluate_in_parts(std::span<const ModularProduct> batch,
                                        std::size_t most_parts) {
     std::vector<ModularProduct> parts;
     std::vector<std::size_t> owners;
     for (std::size_t n = 0; n < batch.size(); ++n) {
         const auto& [modulus, powers] = batch[n];
-        const auto worthwhile =
-            static_cast<std::size_t>(lone_time(*modulus, shape_of(batch[n])) / least_part_time);
-        const std::size_t count =
-            std::max<std::size_t>(1, std::min({most_parts, powers.size(), worthwhile}));
+        const std::size_t count = count_parts(batch[n], most_parts);
         const std::size_t first = parts.size();
         parts.resize(first + count, {modulus, {}});
         owners.resize(first + count, n);

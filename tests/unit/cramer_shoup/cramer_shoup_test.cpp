@@ -174,6 +174,30 @@ TEST_CASE("exponents have the paper's ranges") {
     CHECK(spans(draw_coins(variant, group.scalars(), rng), 3071));
 }
 
+TEST_CASE("a seed gives the public key that docs/schemes/cramer-shoup.md describes") {
+    const Variant variant = GENERATE(from_range(variants));
+    const std::string name = std::string(variant.family) + ":ffdhe2048";
+    const mpz_class p = integer(ffdhe_prime(2048));
+    const Bytes seed(32, 7);
+    Rng rng = Hash("cramer-shoup-key").add(name).add(seed).stream();
+    const auto draw = [&]() -> mpz_class { return integer(random_bytes(rng, 256 + 16)) % (p / 2); };
+    Integers g{2};
+    while (g.size() < variant.bases) g.push_back(power_mod(2, draw(), p));
+    std::vector<Integers> factors; // of c, d and h, from each keyed base
+    for (std::size_t i = 0; i < variant.keyed; ++i) {
+        const Integers xyz{draw(), draw(), -(draw() % two_to(variant.fast ? 1024 : 2048))};
+        factors.emplace_back();
+        for (const mpz_class& exponent : xyz) factors[i].push_back(power_mod(g[i], exponent, p));
+    }
+    Integers expected(g.begin() + 1, g.end());
+    for (std::size_t j = 0; j < variant.coins; ++j) {
+        for (std::size_t i = 0; i < 3; ++i) {
+            expected.emplace_back(factors[j][i] * (variant.keyed == 3 ? factors[2][i] : 1) % p);
+        }
+    }
+    CHECK(decode_all(find_scheme(name).derive_public(seed).view(), 256) == expected);
+}
+
 TEST_CASE("each element of a ciphertext or public key is validated") {
     const Variant variant = GENERATE(from_range(variants));
     const std::string group = GENERATE("ristretto255", "ffdhe2048");

@@ -62,7 +62,7 @@ TEST_CASE("a safe prime has the promised form, and depends only on the seed") {
         return std::pair(p, rng.u64());
     };
     const auto found = find(available_backends().back(), 3);
-    CHECK(found.first >> (bits - 2) == 3);
+    CHECK(found.first / two_to(bits - 2) == 3);
     CHECK(found.first % 8 == 7);
     CHECK(is_safe_prime(found.first));
     CHECK(find(Backend::portable, 1) == found);
