@@ -5,6 +5,7 @@
 #include "schemes/signature.hpp"
 #include "support.hpp"
 
+#include <numeric>
 #include <set>
 
 namespace pkx::test {
@@ -123,6 +124,29 @@ TEST_CASE("a spelled set has one name, and is validated") {
     for (const auto& [parameters, cause] : refusals) {
         INFO(cause_of(parameters));
         CHECK(cause_of(parameters).find(cause) != std::string::npos);
+    }
+}
+
+TEST_CASE("keys, ciphertexts, signatures and hashed elements are as documented") {
+    // From a second implementation, in plain integers, of docs/schemes/tori.md.
+    const std::vector<std::pair<std::string, std::string>> digests{
+        {"t30-q32", "d085e4f8bbbee1828a1b322a43af610a1b735339cfe5f77d229fe85f05d9339f"},
+        {"t30-q64", "ce686b9af3b750169a11a00bf8f0572a646861ce585b69b56c3e53523e0e481c"},
+        {"t30-q128", "ab8abf765a815f5775f7b4222beecee14341d085fa11d4d1c9418e8f57920edf"},
+        {"t6-q176", "9cbc0cb15f83244667b03ed349e09630388943f3af33d7ef9966e0c86e8a456c"},
+        {"t6-q1024", "b5d68af40e8953ca99a9201b7dc51095284065a467420ac1c2b7997a507e1ec2"}};
+    Bytes seed(32);
+    std::iota(seed.begin(), seed.end(), 0);
+    for (const auto& [parameters, digest] : digests) {
+        const Scheme& scheme = find_scheme("elgamal:" + parameters);
+        const Torus& group = *std::get<const Torus*>(elgamal::group_of(scheme));
+        Rng rng = seeded(1);
+        const Buffer key = scheme.derive_public(seed);
+        const RawEncapsulation sent = scheme.encapsulator(key.view())->encapsulate(1, rng).front();
+        Hash all = Hash("test").add(key.view()).add(sent.ciphertext).add(sent.secret);
+        all.add(scheme.signer(seed)->sign({}, rng));
+        all.add(encoded(group, group.hash_to_element(Hash("test"))));
+        CHECK(to_hex(all.digest()) == digest);
     }
 }
 
