@@ -38,4 +38,16 @@ private:
     return {Fault::bad_input, cause, "get an intact copy from its source or from a backup"};
 }
 
+/// Runs `action`, and says of any Error that it is about `subject`.
+template <class Action>
+decltype(auto) concerning(const std::string& subject, const Action& action) {
+    try {
+        return action();
+    } catch (const Error& error) {
+        // A system fault names its own file, which may be another.
+        if (error.fault() == Fault::system) throw;
+        throw error.about(subject);
+    }
+}
+
 } // namespace pkx

@@ -4,6 +4,7 @@
 #include "core/secret.hpp"
 
 #include <gmp.h>
+#include <openssl/crypto.h>
 #include <sodium.h>
 
 #include <cstdio>
@@ -17,7 +18,9 @@ namespace {
 void* gmp_allocate(std::size_t size) {
     void* memory = std::malloc(size);
     if (memory == nullptr) {
-        std::fputs("pkx: out of memory\npkx: free some memory, or raise the limit on it\n", stderr);
+        std::fputs(
+            "pkx: error: out of memory\npkx: hint: free some memory, or raise the limit on it\n",
+            stderr);
         std::_Exit(static_cast<int>(Fault::system));
     }
     return memory;
@@ -42,6 +45,11 @@ void initialise_libraries() {
         throw Error(Fault::system, "libsodium could not start",
                     "check that the system can supply random bytes");
     }
+    // No configuration file may swap the cipher, and tables of legacy names only slow start-up.
+    OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG | OPENSSL_INIT_NO_LOAD_CRYPTO_STRINGS |
+                            OPENSSL_INIT_NO_ADD_ALL_CIPHERS | OPENSSL_INIT_NO_ADD_ALL_DIGESTS |
+                            OPENSSL_INIT_NO_ATEXIT,
+                        nullptr);
     mp_set_memory_functions(gmp_allocate, gmp_reallocate, gmp_free);
 }
 

@@ -2,7 +2,8 @@
 
 namespace pkx {
 
-/// Starts libsodium and makes GMP wipe what it frees. Call once, before anything else.
+/// Starts libsodium and libcrypto, and makes GMP wipe what it frees. Call once, before anything
+/// else.
 void initialise_libraries();
 
 } // namespace pkx

@@ -33,8 +33,8 @@ void* allocate_aligned(std::size_t size) {
     return memory;
 }
 
-void wipe_and_free(void* memory, std::size_t size) {
-    wipe({static_cast<std::uint8_t*>(memory), size});
+void wipe_and_free(void* memory, std::size_t size, std::size_t used) {
+    wipe({static_cast<std::uint8_t*>(memory), used});
     ::operator delete (memory, std::align_val_t{alignment_for(size)});
 }
 

@@ -12,7 +12,8 @@ void wipe(MutableByteView bytes);
 
 /// Aligned to a cache line, and backed by huge pages when large.
 [[nodiscard]] void* allocate_aligned(std::size_t size);
-void wipe_and_free(void* memory, std::size_t size);
+/// Wipes the first `used` bytes of a block of `size`, and frees it.
+void wipe_and_free(void* memory, std::size_t size, std::size_t used);
 
 template <class T>
 struct WipingAllocator {
@@ -23,7 +24,9 @@ struct WipingAllocator {
     WipingAllocator(const WipingAllocator<U>& /*other*/) {}
 
     T* allocate(std::size_t n) { return static_cast<T*>(allocate_aligned(n * sizeof(T))); }
-    void deallocate(T* memory, std::size_t n) { wipe_and_free(memory, n * sizeof(T)); }
+    void deallocate(T* memory, std::size_t n) {
+        wipe_and_free(memory, n * sizeof(T), n * sizeof(T));
+    }
     bool operator==(const WipingAllocator&) const = default;
 };
 
@@ -62,7 +65,7 @@ class Buffer {
 public:
     Buffer() = default;
     explicit Buffer(std::size_t size)
-        : data_(static_cast<std::uint8_t*>(allocate_aligned(size))), size_(size) {}
+        : data_(static_cast<std::uint8_t*>(allocate_aligned(size))), size_(size), capacity_(size) {}
     explicit Buffer(ByteView from) : Buffer(from.size()) {
         std::copy(from.begin(), from.end(), data_);
     }
@@ -70,17 +73,21 @@ public:
     Buffer& operator=(Buffer&& other) noexcept {
         std::swap(data_, other.data_);
         std::swap(size_, other.size_);
+        std::swap(capacity_, other.capacity_);
         return *this;
     }
-    ~Buffer() { wipe_and_free(data_, size_); }
+    ~Buffer() { wipe_and_free(data_, capacity_, size_); }
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] ByteView view() const { return {data_, size_}; }
     [[nodiscard]] MutableByteView mutable_view() { return {data_, size_}; }
+    /// Drops a tail that was never written, so that wiping need not touch its pages.
+    void drop_unused(std::size_t used) { size_ = std::min(size_, used); }
 
 private:
     std::uint8_t* data_ = nullptr;
     std::size_t size_ = 0;
+    std::size_t capacity_ = 0;
 };
 
 } // namespace pkx

@@ -1,0 +1,96 @@
+#include "stream/passphrase.hpp"
+
+#include "core/error.hpp"
+
+#include <sodium.h>
+
+namespace pkx {
+namespace {
+
+constexpr std::size_t nonce_size = crypto_aead_xchacha20poly1305_ietf_NPUBBYTES;
+constexpr std::size_t sealing_overhead = nonce_size + crypto_aead_xchacha20poly1305_ietf_ABYTES;
+
+SharedKey sealing_key(const PassphraseKey& lock) {
+    return Hash("key-protection").add(lock.key.view()).key<SharedKey>();
+}
+
+} // namespace
+
+Argon2Parameters Argon2Parameters::with_fresh_salt(Rng& rng) {
+    Argon2Parameters parameters;
+    rng.fill(parameters.salt);
+    return parameters;
+}
+
+Argon2Parameters Argon2Parameters::read(ByteReader& reader) {
+    Argon2Parameters parameters{reader.u32(), reader.u32()};
+    const ByteView salt = reader.blob();
+    if (parameters.memory_kib > most_memory_kib || parameters.passes > most_passes) {
+        throw Error(Fault::bad_input,
+                    "the passphrase's Argon2id cost is past the limit of 2 GiB and 16 passes",
+                    "ask the sender to encrypt it again with pkx's own cost");
+    }
+    if (parameters.memory_kib * KiB < crypto_pwhash_argon2id_MEMLIMIT_MIN ||
+        parameters.passes == 0 || salt.size() != parameters.salt.size()) {
+        throw damaged("the passphrase's Argon2id parameters are invalid");
+    }
+    std::copy(salt.begin(), salt.end(), parameters.salt.begin());
+    return parameters;
+}
+
+void Argon2Parameters::write(ByteWriter& writer) const {
+    writer.u32(memory_kib).u32(passes).blob(salt);
+}
+
+PassphraseKey::PassphraseKey(ByteView passphrase, const Argon2Parameters& cost) : parameters(cost) {
+    if (crypto_pwhash(key.mutable_view().data(), SharedKey::size, text_of(passphrase).data(),
+                      passphrase.size(), cost.salt.data(), cost.passes, cost.memory_kib * KiB,
+                      crypto_pwhash_ALG_ARGON2ID13) != 0) {
+        throw Error(Fault::system,
+                    "out of memory: the passphrase needs " +
+                        std::to_string(cost.memory_kib / 1024) + " MiB",
+                    "free some memory, or raise the limit on it");
+    }
+}
+
+ProtectedKey::ProtectedKey(const SecretKey& key, const PassphraseKey& lock, Rng& rng)
+    : scheme_(&key.scheme()), fingerprint_(key.fingerprint()), parameters_(lock.parameters),
+      sealed_(key.bytes().size() + sealing_overhead) {
+    rng.fill(MutableByteView(sealed_).first(nonce_size));
+    const Digest bound = associated_data();
+    crypto_aead_xchacha20poly1305_ietf_encrypt(
+        sealed_.data() + nonce_size, nullptr, key.bytes().data(), key.bytes().size(), bound.data(),
+        bound.size(), nullptr, sealed_.data(), sealing_key(lock).view().data());
+}
+
+ProtectedKey::ProtectedKey(const Scheme& scheme, ByteView encoded) : scheme_(&scheme) {
+    ByteReader reader(encoded, "the protected key");
+    fingerprint_ = reader.array<sizeof(Fingerprint)>();
+    parameters_ = Argon2Parameters::read(reader);
+    sealed_ = to_bytes(reader.rest());
+    if (sealed_.size() <= sealing_overhead) throw damaged("the protected key is cut short");
+}
+
+SecretBytes ProtectedKey::encode() const {
+    ByteWriter writer;
+    parameters_.write(writer.raw(fingerprint_));
+    return writer.raw(sealed_).take();
+}
+
+std::optional<SecretKey> ProtectedKey::unlock(ByteView passphrase) const {
+    SecretBytes secret(sealed_.size() - sealing_overhead);
+    const Digest bound = associated_data();
+    if (crypto_aead_xchacha20poly1305_ietf_decrypt(
+            secret.data(), nullptr, nullptr, sealed_.data() + nonce_size,
+            sealed_.size() - nonce_size, bound.data(), bound.size(), sealed_.data(),
+            sealing_key(PassphraseKey(passphrase, parameters_)).view().data()) != 0) {
+        return std::nullopt;
+    }
+    return SecretKey(*scheme_, std::move(secret), fingerprint_);
+}
+
+Digest ProtectedKey::associated_data() const {
+    return Hash("protected-key-data").add(scheme_->name()).add(fingerprint_).digest();
+}
+
+} // namespace pkx
