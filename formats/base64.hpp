@@ -1,0 +1,27 @@
+// Padded base64 (RFC 4648) with no white space. Only the canonical spelling decodes.
+#pragma once
+
+#include "core/secret.hpp"
+
+#include <optional>
+
+namespace pkx {
+
+/// libsodium's constant-time codec serves secrets; libcrypto's, several times faster, the rest.
+struct Base64 {
+    bool secret;
+
+    static constexpr std::size_t encoded_size(std::size_t bytes) {
+        return 4 * divide_rounding_up(bytes, 3);
+    }
+
+    /// `out` holds encoded_size() + 1 characters, the last for a terminator.
+    void encode(ByteView bytes, std::span<char> out) const;
+    [[nodiscard]] std::string encode(ByteView bytes) const;
+
+    /// `out` holds three bytes for every four characters. Returns how many were decoded.
+    [[nodiscard]] std::optional<std::size_t> decode(std::string_view text,
+                                                    MutableByteView out) const;
+};
+
+} // namespace pkx

@@ -1,0 +1,290 @@
+#include "formats/json.hpp"
+
+#include "core/codec.hpp"
+#include "core/ct.hpp"
+#include "core/spelling.hpp"
+#include "formats/base64.hpp"
+
+#include <nlohmann/json.hpp>
+#include <sodium.h>
+
+namespace pkx {
+namespace {
+
+using Kind = Field::Kind;
+
+constexpr int most_nesting = 32;
+constexpr std::size_t most_containers = 16 * 1024;
+constexpr std::size_t most_values = 256 * 1024;
+constexpr std::size_t most_members = 256;
+constexpr std::uint64_t largest_exact_number = std::uint64_t{1} << 53;
+
+Error past_json_limit(const std::string& limit) {
+    return {Fault::bad_input, "the JSON is past the limit of " + limit,
+            "use the binary or the armor format"};
+}
+
+/// How base64 fields come out: in full, or only as their size.
+enum class Detail { full, sizes };
+
+class FieldDecoder {
+public:
+    FieldDecoder(const Object& object, Detail detail)
+        : reader_(object.body, "the object"), base64_{object.type->is_secret}, detail_(detail) {}
+
+    Json body(const std::vector<Field>& fields) {
+        Json result = record(fields);
+        reader_.finish();
+        return result;
+    }
+
+private:
+    Json record(const std::vector<Field>& fields) {
+        if (++records_ > most_containers) throw past_json_limit("16,384 records");
+        Json result = Json::object();
+        for (const Field& field : fields) {
+            const bool is_base64 = field.kind == Kind::blob || field.kind == Kind::rest;
+            const bool sized = is_base64 && detail_ == Detail::sizes;
+            result[std::string(field.name) + (sized ? "_bytes" : "")] = value(field);
+        }
+        return result;
+    }
+
+    Json value(const Field& field) {
+        switch (field.kind) {
+        case Kind::u32:
+            return reader_.u32();
+        case Kind::u64:
+            return reader_.u64();
+        case Kind::text:
+            return reader_.text();
+        case Kind::digest:
+            return to_hex(reader_.raw(sizeof(Digest)));
+        case Kind::blob:
+            return bytes(reader_.blob());
+        case Kind::rest:
+            return bytes(reader_.rest());
+        case Kind::list:
+            break;
+        }
+        Json items = Json::array();
+        for (std::size_t left = reader_.count(); left > 0; --left) {
+            items.push_back(record(field.items));
+        }
+        return items;
+    }
+
+    [[nodiscard]] Json bytes(ByteView view) const {
+        return detail_ == Detail::sizes ? Json(view.size()) : Json(base64_.encode(view));
+    }
+
+    ByteReader reader_;
+    Base64 base64_;
+    Detail detail_;
+    std::size_t records_ = 0;
+};
+
+/// One named member of a JSON object, read as the kind that it should be.
+class Member {
+public:
+    Member(const Json& record, std::string_view name) : name_(name) {
+        const auto found = record.find(std::string(name));
+        if (found == record.end()) throw damaged("the JSON has no field " + quote(name));
+        value_ = &*found;
+    }
+
+    [[nodiscard]] std::uint64_t number(std::uint64_t largest) const {
+        require(value_->is_number_unsigned() && value_->get<std::uint64_t>() <= largest);
+        return value_->get<std::uint64_t>();
+    }
+    [[nodiscard]] std::string_view text() const {
+        require(value_->is_string());
+        return value_->get_ref<const std::string&>();
+    }
+    [[nodiscard]] Digest digest() const {
+        Digest result{};
+        require(text().size() == 2 * result.size() &&
+                sodium_hex2bin(result.data(), result.size(), text().data(), text().size(), nullptr,
+                               nullptr, nullptr) == 0);
+        return result;
+    }
+    [[nodiscard]] Buffer bytes(Base64 base64) const {
+        Buffer result(text().size() / 4 * 3);
+        const auto size = base64.decode(text(), result.mutable_view());
+        require(size.has_value());
+        result.drop_unused(*size);
+        return result;
+    }
+    [[nodiscard]] const Json& list() const {
+        require(value_->is_array());
+        return *value_;
+    }
+
+private:
+    void require(bool valid) const {
+        if (!valid) throw damaged("the JSON field " + quote(name_) + " is damaged");
+    }
+
+    std::string_view name_;
+    const Json* value_ = nullptr;
+};
+
+void encode_fields(const Json& record, const std::vector<Field>& fields, Base64 base64,
+                   ByteWriter& out) {
+    for (const Field& field : fields) {
+        const Member member(record, field.name);
+        switch (field.kind) {
+        case Kind::u32:
+            out.count(member.number(UINT32_MAX));
+            break;
+        case Kind::u64:
+            out.u64(member.number(largest_exact_number));
+            break;
+        case Kind::text:
+            out.text(member.text());
+            break;
+        case Kind::digest:
+            out.raw(member.digest());
+            break;
+        case Kind::blob:
+            out.blob(member.bytes(base64).view());
+            break;
+        case Kind::rest:
+            out.raw(member.bytes(base64).view());
+            break;
+        case Kind::list:
+            out.count(member.list().size());
+            for (const Json& item : member.list()) encode_fields(item, field.items, base64, out);
+        }
+    }
+}
+
+Json record_schema(const std::vector<Field>& fields);
+
+Json field_schema(const Field& field) {
+    switch (field.kind) {
+    case Kind::u32:
+        return {{"type", "integer"}, {"minimum", 0}, {"maximum", UINT32_MAX}};
+    case Kind::u64:
+        return {{"type", "integer"}, {"minimum", 0}, {"maximum", largest_exact_number}};
+    case Kind::text:
+        return {{"type", "string"}};
+    case Kind::digest:
+        return {{"type", "string"}, {"pattern", "^[0-9a-f]{64}$"}};
+    case Kind::list:
+        return {{"type", "array"}, {"items", record_schema(field.items)}};
+    case Kind::blob:
+    case Kind::rest:
+        break;
+    }
+    return {{"type", "string"}, {"contentEncoding", "base64"}, {"pattern", "^[A-Za-z0-9+/]*=*$"}};
+}
+
+Json record_schema(const std::vector<Field>& fields) {
+    Json schema{{"type", "object"}, {"required", Json::array()}};
+    for (const Field& field : fields) {
+        schema["required"].push_back(field.name);
+        schema["properties"][std::string(field.name)] = field_schema(field);
+    }
+    return schema;
+}
+
+} // namespace
+
+Json parse_json(std::string_view text) {
+    std::size_t containers = 0;
+    std::size_t values = 0;
+    std::array<std::size_t, most_nesting + 1> members{};
+    const auto guard = [&](int depth, Json::parse_event_t event, const Json& /*parsed*/) {
+        using enum Json::parse_event_t;
+        if (event == object_start || event == array_start) {
+            if (depth >= most_nesting) throw past_json_limit("32 levels of nesting");
+            if (++containers > most_containers) throw past_json_limit("16,384 records");
+            members.at(depth + 1) = 0;
+        }
+        if (event == key && ++members.at(depth) > most_members) {
+            throw past_json_limit("256 fields in one record");
+        }
+        if (event == value && ++values > most_values) throw past_json_limit("262,144 values");
+        return true;
+    };
+    try {
+        return Json::parse(text.begin(), text.end(), guard);
+    } catch (const Json::parse_error& error) {
+        // The library's own message quotes the text, which may be a secret key.
+        throw damaged("the JSON is damaged or cut short at offset " + std::to_string(error.byte));
+    } catch (const Json::out_of_range&) {
+        throw damaged("the JSON is damaged: it holds a number too large to read");
+    }
+}
+
+std::string print_json(const Json& value) {
+    return value.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
+}
+
+JsonObject read_json_object(std::string_view text) {
+    const Json root = parse_json(text);
+    if (!root.contains("format") || root["format"] != "pkx") {
+        throw Error(Fault::bad_input, "it is JSON, but not a pkx object",
+                    "check that this is the file you meant");
+    }
+    require_known_version(Member(root, "version").number(UINT64_MAX));
+    const ObjectType* type = find_object_type(Member(root, "type").text());
+    if (type == nullptr) throw unknown_object_type();
+    const std::string_view scheme = Member(root, "scheme").text();
+    if (scheme.size() > most_scheme_name_bytes) throw past_json_limit("4 KiB for a scheme name");
+
+    ByteWriter body;
+    encode_fields(root, type->fields, Base64{type->is_secret}, body);
+    return {{type, std::string(scheme), Buffer(body.view()), Member(root, "checksum").digest()},
+            type->has_payload ? Member(root, "payload").bytes(Base64{false}) : Buffer()};
+}
+
+void write_json_object(const Object& object, std::span<const Buffer> payload, Sink& sink) {
+    Json root{{"format", "pkx"},
+              {"version", format_version},
+              {"type", object.type->name},
+              {"scheme", object.scheme}};
+    root.update(FieldDecoder(object, Detail::full).body(object.type->fields));
+    root["checksum"] = to_hex(object.checksum);
+    if (object.type->has_payload) root["payload"] = "";
+    const std::string text = print_json(root);
+
+    // Text that is not UTF-8, or a count past the limits, would not survive the trip. That verdict
+    // is the same for every secret key.
+    const StoredObject read_back = read_json_object(text).object;
+    if (read_back.scheme != object.scheme ||
+        !ct::declassify(ct::equal(read_back.body.view(), object.body))) {
+        throw Error(Fault::bad_input, "it holds a name that is not UTF-8, which JSON cannot spell",
+                    "use the binary or the armor format");
+    }
+    // The payload goes between the last two quotes, piece by piece.
+    const std::size_t gap = text.rfind('"');
+    sink.write(bytes_of(text).first(gap));
+    for (const Buffer& piece : payload) sink.write(bytes_of(Base64{false}.encode(piece.view())));
+    sink.write(bytes_of(text).subspan(gap));
+}
+
+Json describe_fields(const Object& object) {
+    return FieldDecoder(object, Detail::sizes).body(object.type->fields);
+}
+
+std::string json_schema(const ObjectType& type) {
+    std::vector<Field> fields{{"format", Kind::text},
+                              {"version", Kind::u32},
+                              {"type", Kind::text},
+                              {"scheme", Kind::text}};
+    fields.insert(fields.end(), type.fields.begin(), type.fields.end());
+    fields.push_back({"checksum", Kind::digest});
+    if (type.has_payload) fields.push_back({"payload", Kind::rest});
+
+    Json schema{{"$schema", "https://json-schema.org/draft/2020-12/schema"},
+                {"title", "pkx " + std::string(type.name)}};
+    schema.update(record_schema(fields));
+    schema["properties"]["format"] = {{"const", "pkx"}};
+    schema["properties"]["version"] = {{"const", format_version}};
+    schema["properties"]["type"] = {{"const", type.name}};
+    return print_json(schema);
+}
+
+} // namespace pkx

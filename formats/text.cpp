@@ -1,0 +1,42 @@
+#include "formats/text.hpp"
+
+namespace pkx {
+
+std::string_view trim(std::string_view text, std::string_view junk) {
+    text.remove_prefix(std::min(text.find_first_not_of(junk), text.size()));
+    return text.substr(0, text.find_last_not_of(junk) + 1);
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+        throw Error(Fault::bad_input, "it was saved as UTF-16, as PowerShell does with '>'",
+                    "convert text with 'iconv -f UTF-16 -t UTF-8'; a binary file cannot be "
+                    "repaired, so make it again with -o instead of '>'");
+    }
+    return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
+}
+
+std::string_view take_line(std::string_view& text) {
+    const auto* end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; });
+    const std::string_view line(text.begin(), end);
+    text.remove_prefix(line.size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
+    return line;
+}
+
+std::optional<Buffer> read_all(Source& source, std::size_t limit) {
+    const std::uint64_t expected = source.size_hint().value_or(0);
+    if (expected > limit) return std::nullopt;
+    Buffer bytes(std::max<std::size_t>(expected + 1, 4 * KiB));
+    std::size_t size = source.read(bytes.mutable_view());
+    while (size == bytes.size() && size <= limit) {
+        Buffer larger(std::min(4 * size, limit + 1));
+        std::ranges::copy(bytes.view(), larger.mutable_view().begin());
+        bytes = std::move(larger);
+        size += source.read(bytes.mutable_view().subspan(size));
+    }
+    bytes.drop_unused(size);
+    return size <= limit ? std::optional(std::move(bytes)) : std::nullopt;
+}
+
+} // namespace pkx

@@ -1,0 +1,22 @@
+// Text files as people save them.
+#pragma once
+
+#include "core/error.hpp"
+#include "core/io.hpp"
+
+namespace pkx {
+
+constexpr std::string_view white_space = " \t\r\n";
+
+[[nodiscard]] std::string_view trim(std::string_view text, std::string_view junk = white_space);
+
+/// The start of a file without its UTF-8 byte-order mark. UTF-16 is refused by name.
+[[nodiscard]] std::string_view without_byte_order_mark(std::string_view text);
+
+/// Lines end in LF, CRLF or CR. Removes the first from `text`, and returns it without its end.
+[[nodiscard]] std::string_view take_line(std::string_view& text);
+
+/// All that is left of a source, or nothing if that is more than `limit` bytes.
+[[nodiscard]] std::optional<Buffer> read_all(Source& source, std::size_t limit);
+
+} // namespace pkx

@@ -1,0 +1,22 @@
+// The object types, by feature. A code or a name, once released, never changes its meaning.
+#pragma once
+
+#include "formats/object.hpp"
+
+namespace pkx {
+
+constexpr std::string_view secret_key_type = "secret-key";
+constexpr std::string_view protected_key_type = "protected-key";
+constexpr std::string_view ciphertext_type = "ciphertext";
+constexpr std::string_view signature_type = "signature";
+
+constexpr std::size_t most_key_file_bytes = 64 * MiB;
+
+/// The layout of Header::encode.
+[[nodiscard]] Field recipients_field();
+
+[[nodiscard]] std::vector<ObjectType> file_types();        ///< codes from 1
+[[nodiscard]] std::vector<ObjectType> calc_types();        ///< codes from 16
+[[nodiscard]] std::vector<ObjectType> application_types(); ///< codes from 32
+
+} // namespace pkx
