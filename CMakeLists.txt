@@ -15,7 +15,18 @@ include(cmake/Dependencies.cmake)
 
 pkx_layer(pkx_engine src)
 target_include_directories(pkx_engine PUBLIC src)
-target_link_libraries(pkx_engine PUBLIC pkx::gmpxx pkx::sodium pkx::crypto pkx::openmp)
+target_link_libraries(pkx_engine PUBLIC pkx::ecm pkx::gmpxx pkx::sodium pkx::crypto pkx::openmp)
+
+pkx_layer(pkx_formats formats)
+target_include_directories(pkx_formats PUBLIC .)
+target_link_libraries(pkx_formats PUBLIC pkx_engine pkx::csv nlohmann_json::nlohmann_json)
+
+pkx_layer(pkx_cli cli)
+target_compile_definitions(pkx_cli PRIVATE PKX_VERSION="${PROJECT_VERSION}")
+target_link_libraries(pkx_cli PUBLIC pkx_formats PRIVATE CLI11::CLI11)
+
+add_executable(pkx cli/main.cpp)
+target_link_libraries(pkx PRIVATE pkx_cli)
 
 if(PKX_TESTS)
     enable_testing()

@@ -16,6 +16,7 @@ endif()
 if(PKX_SANITIZE)
     add_compile_options(-fsanitize=${PKX_SANITIZE} -fno-sanitize-recover=all
         -fno-omit-frame-pointer -g1 -UNDEBUG)
+    add_compile_definitions(PKX_SANITIZED)
     add_link_options(-fsanitize=${PKX_SANITIZE})
 endif()
 

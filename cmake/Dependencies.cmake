@@ -18,7 +18,17 @@ endfunction()
 
 pkx_library(gmp gmp.h)
 pkx_library(gmpxx gmpxx.h pkx::gmp)
+pkx_library(ecm ecm.h pkx::gmp)
 pkx_library(sodium sodium.h)
 pkx_library(crypto openssl/evp.h Threads::Threads ${CMAKE_DL_LIBS})
 pkx_library(csv csv.h)
-add_library(pkx::openmp ALIAS OpenMP::OpenMP_CXX)
+
+# Loading and relocating shared libraries would take longer than encrypting a small file does.
+if(PKX_STATIC AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    add_link_options(-static-libstdc++ -static-libgcc)
+    add_library(pkx::openmp INTERFACE IMPORTED)
+    target_compile_options(pkx::openmp INTERFACE ${OpenMP_CXX_FLAGS})
+    target_link_libraries(pkx::openmp INTERFACE -l:libgomp.a Threads::Threads)
+else()
+    add_library(pkx::openmp ALIAS OpenMP::OpenMP_CXX)
+endif()

@@ -3,7 +3,7 @@ find_package(Catch2 REQUIRED)
 add_library(pkx_test_main STATIC support/main.cpp)
 target_include_directories(pkx_test_main PUBLIC .)
 target_compile_definitions(pkx_test_main PUBLIC PKX_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
-target_link_libraries(pkx_test_main PUBLIC pkx_engine Catch2::Catch2 nlohmann_json::nlohmann_json)
+target_link_libraries(pkx_test_main PUBLIC pkx_formats Catch2::Catch2)
 
 # Each folder in unit/ is one program. Test code is not optimised, which halves its build time.
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit unit/*)

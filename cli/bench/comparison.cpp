@@ -1,0 +1,91 @@
+#include "cli/bench/comparison.hpp"
+
+#include "cli/bench/report.hpp"
+#include "cli/io/table.hpp"
+#include "formats/json.hpp"
+#include "formats/text.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace pkx::cli {
+namespace {
+
+// With fewer samples than this, nothing is known of the noise.
+constexpr std::size_t fewest_samples = 3;
+
+Error not_a_report() {
+    return {Fault::bad_input, "it is not a benchmark report that this pkx can read",
+            "make one with 'pkx bench --format json'"};
+}
+
+Result result_from(const Json& record) {
+    Result result{record.at("scheme").get<std::string>(), record.at("op").get<std::string>(),
+                  record.value("message_bytes", std::size_t{0})};
+    for (const Backend each : {Backend::avx2, Backend::avx512}) {
+        if (record.at("backend").get<std::string>() == name_of(each)) result.backend = each;
+    }
+    record.at("threads").get_to(result.threads);
+    record.at("median_ns").get_to(result.median_ns);
+    record.at("min_ns").get_to(result.min_ns);
+    record.at("mad_ns").get_to(result.mad_ns);
+    record.at("samples").get_to(result.samples);
+    if (result.median_ns <= 0) throw not_a_report();
+    return result;
+}
+
+/// A busy machine moves the median but seldom the minimum, so both must have moved.
+bool is_slower(const Result& a, const Result& b, double tolerance) {
+    return a.median_ns > b.median_ns * (1 + tolerance) && a.min_ns > b.min_ns * (1 + tolerance) &&
+           a.median_ns - b.median_ns > 3 * (a.mad_ns + b.mad_ns);
+}
+
+} // namespace
+
+EarlierRun::EarlierRun(Source& json) {
+    const std::optional<Buffer> text = read_all(json, 16 * MiB);
+    if (!text) throw not_a_report();
+    const Json root = parse_json(without_byte_order_mark(text_of(text->view())));
+    try {
+        if (root.at("version") != bench_report_version) throw not_a_report();
+        for (const Json& record : root.at("results")) {
+            const Result result = result_from(record);
+            by_label_.emplace(result.label(), result);
+        }
+    } catch (const Json::exception&) {
+        throw not_a_report();
+    }
+}
+
+Comparison EarlierRun::compare(const std::vector<Result>& results, double tolerance) const {
+    Comparison comparison;
+    std::vector<Row> rows{{"COMPARED", "BEFORE", "NOW", "TIME", ""}};
+    for (const Result& now : results) {
+        const auto found = by_label_.find(now.label());
+        if (found == by_label_.end()) continue;
+        const Result& before = found->second;
+        std::string verdict = "within the noise";
+        if (std::min(now.samples, before.samples) < fewest_samples) {
+            verdict = "too few samples to tell; raise --seconds";
+        } else if (is_slower(now, before, tolerance)) {
+            verdict = "slower: a regression";
+            ++comparison.regressions;
+        } else if (is_slower(before, now, tolerance)) {
+            verdict = "faster";
+        }
+        rows.push_back({now.label(), duration_text(before.median_ns), duration_text(now.median_ns),
+                        number_text(now.median_ns / before.median_ns) + 'x', verdict});
+    }
+    const std::size_t matched = rows.size() - 1;
+    if (matched == 0) {
+        throw Error(Fault::usage, "the earlier run has no result in common with this one",
+                    "use the same schemes, operations, back end and thread count");
+    }
+    comparison.text = table_text("lrrrl", rows);
+    if (matched != results.size()) {
+        comparison.text +=
+            std::to_string(results.size() - matched) + " more results are not in the earlier run\n";
+    }
+    return comparison;
+}
+
+} // namespace pkx::cli

@@ -1,0 +1,54 @@
+#include "cli/commands/commands.hpp"
+#include "cli/io/output.hpp"
+#include "cli/io/terminal.hpp"
+#include "cli/keys/key_files.hpp"
+#include "cli/options.hpp"
+
+namespace pkx::cli {
+namespace {
+
+void run(const Arguments& arguments) {
+    require_at_most_one(arguments, "remove", "new-passphrase-file");
+    require_at_most_one(arguments, "remove", "new-passphrase-fd");
+    const std::string path =
+        arguments.operands().empty() ? default_key_path() : arguments.input_path();
+    Input input(path);
+    input.require_rewritable("copy the key to a file of its own, and remove the other names");
+    SecretKeyFile file(input);
+    PassphraseSource old_passphrase(arguments);
+    PassphraseSource new_passphrase(arguments, "new-passphrase");
+
+    Output out(path, Content::binary, Replace::own_input);
+    out.make_private();
+    SecretKey key = file.unlock(old_passphrase);
+    const bool removing = arguments.has("remove");
+    write_secret_key(out,
+                     removing ? StoredSecretKey(std::move(key))
+                              : StoredSecretKey(protect(key, new_passphrase.create())),
+                     file.format);
+    input.require_unchanged();
+    out.commit();
+    note(path + (removing ? " has no passphrase now" : " has its new passphrase"));
+}
+
+} // namespace
+
+Command passwd_command() {
+    return {
+        .name = "passwd",
+        .summary = "Set, change or remove a secret key's passphrase",
+        .description = {"Rewrites KEY, or your default key, in place and in the same format. The "
+                        "key itself stays the same, so its files still open, and so does any "
+                        "copy made under the old passphrase."},
+        .options = {{"remove", 0, "", "Store the key without a passphrase"},
+                    new_passphrase_file_option(),
+                    new_passphrase_fd_option()},
+        .operands = {"[KEY]", 0, 1},
+        .examples = {{"Protect a key", "pkx passwd alice.key --new-passphrase-file phrase.txt"},
+                     {"Remove the protection",
+                      "pkx passwd alice.key --remove --passphrase-file phrase.txt"}},
+        .run = run,
+    };
+}
+
+} // namespace pkx::cli

@@ -1,0 +1,24 @@
+#include "cli/commands/commands.hpp"
+
+namespace pkx::cli {
+
+const Command& root_command() {
+    static const Command root{
+        .name = "pkx",
+        .summary = "Public-key file encryption",
+        .description = {"pkx encrypts files and pipes of any size to public keys or to a "
+                        "passphrase, on all cores. It has not been audited."},
+        .examples = {{"Make a key, encrypt a file to it, and decrypt it",
+                      "pkx keygen -o carol\n"
+                      "pkx encrypt -r carol.pub -o notes.pkx notes.txt\n"
+                      "pkx decrypt -i carol.key notes.pkx"}},
+        .subcommands = {keygen_command(), pubkey_command(), passwd_command(), encrypt_command(),
+                        decrypt_command(), rekey_command(), sign_command(), verify_command(),
+                        inspect_command(), convert_command(), schemes_command(), bench_command(),
+                        calc_command(), tally_command(), agree_command(), vote_command(),
+                        params_command(), completions_command()},
+    };
+    return root;
+}
+
+} // namespace pkx::cli

@@ -1,0 +1,79 @@
+#include "cli/commands/commands.hpp"
+#include "cli/io/output.hpp"
+#include "cli/io/table.hpp"
+#include "cli/options.hpp"
+#include "formats/json.hpp"
+#include "schemes/registry.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace pkx::cli {
+namespace {
+
+std::vector<std::string_view> use_names(const SchemeInfo& info) {
+    std::vector<std::string_view> names(info.uses.size());
+    std::ranges::transform(info.uses, names.begin(), [](Use use) { return name_of(use); });
+    return names;
+}
+
+std::string as_json(const std::vector<SchemeInfo>& schemes) {
+    Json list = Json::array();
+    for (const SchemeInfo& info : schemes) {
+        list.push_back({{"name", info.name},
+                        {"tier", name_of(info.tier)},
+                        {"uses", use_names(info)},
+                        {"security_bits", info.security_bits},
+                        {"quantum_hedge", info.quantum_hedge},
+                        {"public_key_bytes", info.public_key_bytes},
+                        {"ciphertext_bytes", info.ciphertext_bytes},
+                        {"encapsulations_per_recipient", info.encapsulations},
+                        {"signature_bytes", info.signature_bytes}});
+    }
+    return print_json({{"default", default_scheme_name}, {"schemes", list}});
+}
+
+std::string as_table(const std::vector<SchemeInfo>& schemes) {
+    const auto size = [](std::size_t bytes) {
+        return bytes == 0 ? "-" : size_text(static_cast<double>(bytes));
+    };
+    std::vector<Row> rows{{"SCHEME", "TIER", "BITS", "PUBLIC KEY", "CIPHERTEXT", "USES"}};
+    for (const SchemeInfo& info : schemes) {
+        rows.push_back({info.name, std::string(name_of(info.tier)),
+                        std::to_string(info.security_bits), size(info.public_key_bytes),
+                        size(info.ciphertext_bytes),
+                        joined(use_names(info), ", ") +
+                            (info.name == default_scheme_name ? " (default)" : "")});
+    }
+    return table_text("llrrrl", rows);
+}
+
+void run(const Arguments& arguments) {
+    std::vector<SchemeInfo> schemes;
+    for (const std::string& name :
+         arguments.operands().empty() ? listed_scheme_names() : arguments.operands()) {
+        schemes.push_back(find_scheme(name).info());
+    }
+    print(arguments.has("json") ? as_json(schemes) : as_table(schemes));
+}
+
+} // namespace
+
+Command schemes_command() {
+    return {
+        .name = "schemes",
+        .summary = "List the schemes",
+        .description =
+            {"Lists each scheme, or those named, with its tier, its estimated strength "
+             "in bits against classical computers, its sizes and its uses. Some families "
+             "take more parameters than are listed; see pkx-schemes(7).",
+             "A weak scheme is estimated under 112 bits or has a known leak, and needs "
+             "--allow-weak. An experimental one rests on little-studied assumptions."},
+        .options = {json_option()},
+        .operands = {"[SCHEME...]", 0, Operands::any_number, Offer::schemes},
+        .examples = {{"List them all", "pkx schemes"},
+                     {"Describe a size that is not listed", "pkx schemes hashed-elgamal:7680x16"}},
+        .run = run,
+    };
+}
+
+} // namespace pkx::cli

@@ -1,0 +1,130 @@
+#include "cli/io/descriptor.hpp"
+
+#include "cli/command.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <climits>
+#include <system_error>
+
+namespace pkx::cli {
+namespace {
+
+const char* remedy_for(int code) {
+    switch (code) {
+    case ENOENT:
+    case ENOTDIR:
+        return "check the path";
+    case EACCES:
+    case EPERM:
+        return "check the permissions of the file and of its folder";
+    case EISDIR:
+        return "name a file; to encrypt a folder, pipe tar into pkx";
+    case ENOSPC:
+    case EDQUOT:
+        return "free some space, or write somewhere else";
+    case EFBIG:
+        return "raise the limit on file size, or write somewhere else";
+    case EROFS:
+        return "write somewhere else";
+    case EBADF:
+        return "check the shell's redirections";
+    case EPIPE:
+        return "check why the program that reads it stopped";
+    default:
+        return "check the path and the device, and try again";
+    }
+}
+
+} // namespace
+
+Error system_error(std::string_view verb, const std::string& name, int code) {
+    return {Fault::system,
+            "cannot " + std::string(verb) + ' ' + name + ": " +
+                std::generic_category().message(code),
+            remedy_for(code)};
+}
+
+std::optional<int> descriptor_named(std::string_view path) {
+    if (path == "/dev/stdin") return STDIN_FILENO;
+    if (path == "/dev/stdout") return STDOUT_FILENO;
+    if (path == "/dev/stderr") return STDERR_FILENO;
+    for (const std::string_view folder : {"/dev/fd/", "/proc/self/fd/"}) {
+        if (!path.starts_with(folder)) continue;
+        const auto number = parse_whole_number(path.substr(folder.size()));
+        if (number && *number <= INT_MAX) return static_cast<int>(*number);
+    }
+    return std::nullopt;
+}
+
+Descriptor Descriptor::duplicate(int fd, const std::string& name) {
+    // Whatever pkx opens is close-on-exec, and must not pass for something that it inherited.
+    if (fcntl(fd, F_GETFD) != 0) throw system_error("open", name, EBADF);
+    const int copy = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+    if (copy < 0) throw system_error("open", name);
+    return {copy, name};
+}
+
+Descriptor Descriptor::open(const std::string& path, int flags) {
+    const int fd = ::open(path.c_str(), flags | O_CLOEXEC | O_NOCTTY);
+    if (fd < 0) throw system_error("open", path);
+    return {fd, path};
+}
+
+Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
+    std::swap(fd_, other.fd_);
+    std::swap(name_, other.name_);
+    return *this;
+}
+
+Descriptor::~Descriptor() {
+    if (fd_ >= 0) close(fd_);
+}
+
+struct stat Descriptor::status() const {
+    struct stat result {};
+    if (fstat(fd_, &result) != 0) throw system_error("examine", name_);
+    return result;
+}
+
+void Descriptor::wait_or_throw(short event, std::string_view verb) const {
+    if (errno == EINTR) return;
+    if (errno != EAGAIN) throw system_error(verb, name_);
+    pollfd waiting{fd_, event, 0}; // an inherited descriptor may be non-blocking
+    poll(&waiting, 1, -1);
+}
+
+std::size_t Descriptor::read(MutableByteView out, std::optional<std::uint64_t> offset) const {
+    std::size_t done = 0;
+    while (done < out.size()) {
+        const MutableByteView rest = out.subspan(done);
+        const ssize_t size =
+            offset ? pread(fd_, rest.data(), rest.size(), static_cast<off_t>(*offset + done))
+                   : ::read(fd_, rest.data(), rest.size());
+        if (size == 0) break;
+        if (size < 0) wait_or_throw(POLLIN, "read");
+        if (size > 0) done += size;
+    }
+    return done;
+}
+
+void Descriptor::write(ByteView bytes) const {
+    while (!bytes.empty()) {
+        const ssize_t size = ::write(fd_, bytes.data(), bytes.size());
+        if (size < 0) wait_or_throw(POLLOUT, "write");
+        if (size > 0) bytes = bytes.subspan(size);
+    }
+}
+
+void Descriptor::sync() const {
+    // EINVAL means that this file system has nothing to flush.
+    if (fsync(fd_) != 0 && errno != EINVAL) throw system_error("flush", name_);
+}
+
+void Descriptor::widen_pipe() const {
+    fcntl(fd_, F_SETPIPE_SZ, static_cast<int>(1 * MiB));
+}
+
+} // namespace pkx::cli

@@ -1,0 +1,51 @@
+// A file or stream that pkx reads. No Output will replace one.
+#pragma once
+
+#include "cli/io/descriptor.hpp"
+#include "formats/envelope.hpp"
+
+namespace pkx::cli {
+
+class Input final : public Source, RandomAccess {
+public:
+    /// "-" is standard input, which only one Input may use.
+    explicit Input(const std::string& path);
+
+    /// The path, or "standard input".
+    [[nodiscard]] const std::string& name() const { return file_.name(); }
+    /// As it was when opened.
+    [[nodiscard]] const struct stat& status() const { return status_; }
+    /// Whether it is a regular file that pkx opened by its path.
+    [[nodiscard]] bool is_own_file() const { return is_own_file_; }
+    [[nodiscard]] bool is_terminal() const;
+
+    std::size_t read(MutableByteView out) override;
+    RandomAccess* random_access() override;
+    [[nodiscard]] std::optional<std::uint64_t> size_hint() const override;
+
+    /// Fails if the file was written to since it was opened: what was read may be torn.
+    void require_unchanged() const;
+
+    /// Refuses to rewrite in place what is not a regular file, or one whose old content would
+    /// survive under another hard link.
+    void require_rewritable(const std::string& remedy) const;
+
+private:
+    std::size_t read_at(std::uint64_t offset, MutableByteView out) override;
+
+    Descriptor file_;
+    struct stat status_ {};
+    bool is_own_file_ = false;
+    std::uint64_t position_ = 0;
+    bool ended_ = false;
+};
+
+/// An EnvelopeReader whose errors so far name the input.
+[[nodiscard]] EnvelopeReader read_envelope(Input& input,
+                                           std::initializer_list<std::string_view> types = {});
+
+/// Protects a file that will be opened as an Input later.
+void remember_input(const std::string& path);
+[[nodiscard]] bool is_input(const struct stat& file);
+
+} // namespace pkx::cli

@@ -1,0 +1,80 @@
+// Where a command's data goes, under the rules of "Output files" in pkx(1).
+#pragma once
+
+#include "cli/command.hpp"
+#include "cli/io/disk_writer.hpp"
+#include "cli/io/staged_file.hpp"
+#include "formats/envelope.hpp"
+
+namespace pkx::cli {
+
+enum class Content {
+    binary,    ///< refused on a terminal
+    text,      ///< pkx's own
+    plaintext, ///< created 0600, and shown on a terminal only while it is text
+};
+
+[[nodiscard]] Content content_of(Format format);
+
+enum class Replace {
+    nothing,
+    other_files, ///< --force: but never an input or a secret key
+    own_input,   ///< passwd, and rekey in place
+};
+
+/// From --force.
+[[nodiscard]] Replace replace_policy(const Arguments& arguments);
+
+/// A regular file appears only on commit. Standard output ("-"), devices and FIFOs are written
+/// directly. Open the inputs first, so that a clash is refused before any work.
+class Output final : public Sink {
+public:
+    Output(const std::string& path, Content content, Replace replace);
+    /// From -o and --force.
+    Output(const Arguments& arguments, Content content);
+
+    /// For secrets: create the file 0600.
+    void make_private() { private_ = true; }
+    [[nodiscard]] bool is_terminal() const { return is_terminal_; }
+    /// Whether a failure now would leave part of the data with whoever reads it.
+    [[nodiscard]] bool has_released_data() const { return released_ != 0; }
+
+    void write(ByteView bytes) override;
+    void commit();
+
+    // The steps of commit, for several files that should reach the disk together.
+    void finish();
+    void flush();
+    /// Returns the folder to give to sync_folder, unless the output is not a file.
+    std::optional<std::string> publish();
+
+private:
+    void open_stream(Descriptor stream);
+    void require_replaceable(const struct stat& existing) const;
+    void require_not_precious(const struct stat& existing) const;
+    void set_permissions() const;
+    void write_to_terminal(ByteView bytes);
+
+    std::string name_;
+    std::string path_;
+    Content content_;
+    Replace replace_;
+    bool private_;
+    std::optional<struct stat> replaced_;
+
+    std::optional<StagedFile> staged_;
+    std::optional<DiskWriter> disk_;
+
+    Descriptor stream_;
+    bool is_terminal_ = false;
+    std::uint64_t released_ = 0;
+    std::string split_character_;
+};
+
+/// Writes an object that has no payload to -o, and commits it.
+void save_object(const Arguments& arguments, Format format, const Object& object);
+
+/// To standard output.
+void print(std::string_view text);
+
+} // namespace pkx::cli

@@ -1,0 +1,97 @@
+#include "cli/io/process.hpp"
+
+#include "core/secret.hpp"
+
+#include <fcntl.h>
+#include <malloc.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <mutex>
+
+namespace pkx::cli {
+namespace {
+
+constexpr std::array fatal_signals{SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU, SIGABRT};
+
+// A batch holds a few hundred outputs at a time.
+std::array<std::atomic<const std::function<void()>*>, 2048> actions;
+std::atomic<bool> dying = false;
+
+void run_actions_and_die(int signal) {
+    dying = true;
+    for (const auto& slot : actions) {
+        if (const auto* action = slot.load()) (*action)();
+    }
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+}
+
+void install_handlers() {
+    for (const int signal : fatal_signals) {
+        // A signal that the caller ignores, as nohup does, stays ignored.
+        if (std::signal(signal, SIG_IGN) != SIG_IGN) std::signal(signal, run_actions_and_die);
+    }
+}
+
+} // namespace
+
+void harden_process() {
+    const rlimit none{0, 0};
+    setrlimit(RLIMIT_CORE, &none);
+#if !defined(PKX_SANITIZED)    // the leak checker needs ptrace
+    prctl(PR_SET_DUMPABLE, 0); // a core piped to a collector ignores the limit
+#endif
+    std::signal(SIGXFSZ, SIG_IGN); // so that a file size limit is an error like a full disk
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        // Opened the wrong way round, so that using it still fails.
+        if (fcntl(stream, F_GETFD) < 0) {
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+        }
+    }
+}
+
+Error current_error() {
+    try {
+        throw;
+    } catch (const Error& error) {
+        return error;
+    } catch (const std::bad_alloc&) {
+        return {Fault::system, "out of memory", "free some memory, or raise the limit on it"};
+    } catch (const std::exception& error) {
+        return {Fault::system, std::string("unexpected failure: ") + error.what(),
+                "check the system's resources; if it happens again, report it as a bug"};
+    }
+}
+
+OnFatalSignal::OnFatalSignal(std::function<void()> action) : action_(std::move(action)) {
+    static std::once_flag installed;
+    std::call_once(installed, install_handlers);
+    for (;; ++slot_) {
+        const std::function<void()>* empty = nullptr;
+        if (actions.at(slot_).compare_exchange_strong(empty, &action_)) return;
+    }
+}
+
+OnFatalSignal::~OnFatalSignal() {
+    actions[slot_] = nullptr;
+    while (dying) pause(); // a handler on another thread may be running the action
+}
+
+} // namespace pkx::cli
+
+// Keys pass through the JSON library's own strings, so every freed block is wiped. Sanitizers bring
+// their own allocator.
+#if !defined(PKX_SANITIZED)
+void operator delete(void* memory) noexcept {
+    pkx::wipe({static_cast<std::uint8_t*>(memory), malloc_usable_size(memory)});
+    std::free(memory);
+}
+
+void operator delete(void* memory, std::size_t /*size*/) noexcept {
+    operator delete(memory);
+}
+#endif

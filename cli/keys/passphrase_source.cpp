@@ -1,0 +1,106 @@
+#include "cli/keys/passphrase_source.hpp"
+
+#include "cli/io/process.hpp"
+#include "cli/io/terminal.hpp"
+#include "cli/options.hpp"
+#include "core/ct.hpp"
+#include "formats/text.hpp"
+
+#include <fcntl.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include <climits>
+
+namespace pkx::cli {
+namespace {
+
+// A terminal silently cuts a line at 4,095 bytes, so the limit lies below that.
+constexpr std::size_t most_passphrase_bytes = 4000;
+
+SecretBytes checked(std::string_view passphrase) {
+    if (passphrase.empty()) {
+        throw Error(Fault::usage, "the passphrase is empty", "use several random words");
+    }
+    if (passphrase.size() > most_passphrase_bytes ||
+        passphrase.find_first_of("\r\n") != std::string_view::npos) {
+        throw Error(Fault::usage, "the passphrase is not one line of at most 4,000 bytes",
+                    "keep nothing else in a passphrase file");
+    }
+    return to_secret_bytes(bytes_of(passphrase));
+}
+
+SecretBytes read_passphrase(Source& file) {
+    SecretBytes bytes(2 * most_passphrase_bytes);
+    bytes.resize(file.read(bytes));
+    return checked(trim(without_byte_order_mark(text_of(bytes)), "\r\n"));
+}
+
+/// Echo is off while it lives, and comes back however the process ends.
+class HiddenTyping {
+public:
+    explicit HiddenTyping(const Descriptor& terminal) : fd_(terminal.get()) {
+        if (tcgetattr(fd_, &before_) != 0) throw system_error("set up", terminal.name());
+        on_signal_.emplace([this] { restore(); });
+        termios hidden = before_;
+        hidden.c_lflag = (hidden.c_lflag & ~tcflag_t{ECHO}) | ECHONL | ICANON;
+        // Ctrl-Z would let the shell turn echo back on in the middle of the passphrase.
+        hidden.c_cc[VSUSP] = _POSIX_VDISABLE;
+        if (tcsetattr(fd_, TCSANOW, &hidden) != 0) throw system_error("set up", terminal.name());
+    }
+    ~HiddenTyping() { restore(); }
+
+private:
+    void restore() const { tcsetattr(fd_, TCSANOW, &before_); }
+
+    int fd_;
+    termios before_{};
+    std::optional<OnFatalSignal> on_signal_;
+};
+
+} // namespace
+
+PassphraseSource::PassphraseSource(const Arguments& arguments, std::string_view option)
+    : option_(option) {
+    require_at_most_one(arguments, option_ + "-file", option_ + "-fd");
+    if (const auto path = arguments.value(option_ + "-file")) file_.emplace(*path);
+    if (const auto fd = arguments.number(option_ + "-fd", 0, INT_MAX)) {
+        file_.emplace("/dev/fd/" + std::to_string(*fd));
+    }
+}
+
+SecretBytes PassphraseSource::existing(const std::string& prompt) {
+    if (!file_) return ask(prompt);
+    if (from_file_.empty()) {
+        from_file_ = concerning(file_->name(), [&] { return read_passphrase(*file_); });
+    }
+    return from_file_;
+}
+
+SecretBytes PassphraseSource::create() {
+    SecretBytes passphrase = existing("New passphrase");
+    // The person who typed both is told whether they match.
+    if (!file_ && !ct::declassify(ct::equal(passphrase, ask("Repeat the passphrase")))) {
+        throw Error(Fault::usage, "the passphrases do not match", "try again");
+    }
+    return passphrase;
+}
+
+SecretBytes PassphraseSource::ask(const std::string& prompt) const {
+    const Descriptor terminal(open("/dev/tty", O_RDWR | O_CLOEXEC), "the terminal");
+    if (terminal.get() < 0) {
+        throw Error(Fault::usage, "a passphrase is needed, and there is no terminal to ask on",
+                    "supply it with --" + option_ + "-file or --" + option_ + "-fd");
+    }
+    const HiddenTyping hidden(terminal);
+    show_status("");
+    terminal.write(bytes_of(printable(prompt) + ": "));
+    SecretBytes line;
+    for (Secret<struct Typed, 1> byte;
+         terminal.read(byte.mutable_view()) == 1 && byte.view()[0] != '\n';) {
+        line.push_back(byte.view()[0]);
+    }
+    return checked(text_of(line));
+}
+
+} // namespace pkx::cli

@@ -1,0 +1,20 @@
+#include "cli/commands/commands.hpp"
+#include "cli/io/process.hpp"
+#include "cli/io/terminal.hpp"
+#include "cli/parser.hpp"
+#include "core/library.hpp"
+
+int main(int argc, char** argv) {
+    using namespace pkx;
+    try {
+        cli::harden_process();
+        initialise_libraries();
+        const std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+        cli::dispatch(cli::root_command(), words);
+        return 0;
+    } catch (...) {
+        const Error error = cli::current_error();
+        cli::report(error);
+        return static_cast<int>(error.fault());
+    }
+}

@@ -1,0 +1,115 @@
+"""Running pkx, and taking its binary frames apart."""
+
+import hashlib
+import json
+import os
+import random
+import struct
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BINARY = Path(os.environ.get("PKX", ROOT / "build" / "pkx")).resolve()
+KIB = 1024
+MIB = 1024 * KIB
+
+
+class Pkx:
+    def __call__(self, *arguments, data=b"", code=0, **options):
+        """Runs pkx with no terminal, and checks its exit code (one, or any of a set)."""
+        options.setdefault("stdout", subprocess.PIPE)
+        options.setdefault("timeout", 300)
+        if "stdin" not in options:
+            options["input"] = data
+        done = subprocess.run(
+            [BINARY, *map(str, arguments)],
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+            check=False,
+            **options,
+        )
+        done.stderr = done.stderr.decode()
+        assert done.returncode in (code if isinstance(code, set) else {code}), done.stderr
+        if done.returncode != 0:
+            cause, remedy = done.stderr.splitlines()[-2:]
+            assert cause.startswith("pkx: error: ")
+            assert remedy.startswith("pkx: hint: ")
+        return done
+
+    def json(self, *arguments, **options):
+        return json.loads(self(*arguments, **options).stdout)
+
+    def refuses(self, code, words, *arguments, **options):
+        """Checks that pkx fails with `code`, and says `words`."""
+        done = self(*arguments, code=code, **options)
+        assert words in done.stderr
+        return done
+
+
+def shell(script, code=0):
+    done = subprocess.run(
+        ["bash", "-e", "-o", "pipefail", "-c", script],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        start_new_session=True,
+        timeout=300,
+        check=False,
+    )
+    assert done.returncode == code, f"{script}\n{done.stderr.decode()}"
+    return done
+
+
+def noise(size, seed=0):
+    return random.Random(seed).randbytes(size)
+
+
+def write(name, content):
+    path = Path(name)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def read(name):
+    return Path(name).read_bytes()
+
+
+def folder_state():
+    """Every file below the current folder, with its content."""
+    return {str(path): path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+
+def blob(content):
+    return struct.pack("<I", len(content)) + content
+
+
+def labelled_hash(label, *parts):
+    parts = (b"pkx/1/" + label.encode(), *parts)
+    return hashlib.sha256(b"".join(struct.pack("<Q", len(p)) + p for p in parts)).digest()
+
+
+@dataclass
+class Frame:
+    """A binary object. Encoding it again gives a changed body a valid checksum."""
+
+    type_name: str
+    start: bytes
+    scheme: bytes
+    body: bytes
+    payload: bytes
+
+    @classmethod
+    def decode(cls, type_name, data):
+        name_end = 14 + struct.unpack_from("<I", data, 10)[0]
+        body_end = name_end + 4 + struct.unpack_from("<I", data, name_end)[0]
+        body = data[name_end + 4 : body_end]
+        return cls(type_name, data[:10], data[14:name_end], body, data[body_end + 32 :])
+
+    def encode(self):
+        step = 256 * KIB
+        leaves = [
+            hashlib.sha256(self.body[at : at + step]).digest()
+            for at in range(0, len(self.body), step)
+        ]
+        checksum = labelled_hash(self.type_name, self.scheme, *leaves)
+        return self.start + blob(self.scheme) + blob(self.body) + checksum + self.payload
