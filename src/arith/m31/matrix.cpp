@@ -78,6 +78,15 @@ Matrix select(ct::Mask condition, const Matrix& if_set, const Matrix& if_clear) 
     return chosen;
 }
 
+ct::Mask equal(const Matrix& a, const Matrix& b) {
+    assert(a.rows() == b.rows() && a.columns() == b.columns());
+    Element difference = 0;
+    for (std::size_t r = 0; r < a.rows(); ++r) {
+        for (std::size_t c = 0; c < a.columns(); ++c) difference |= a(r, c) ^ b(r, c);
+    }
+    return ct::is_zero(difference);
+}
+
 Matrix transpose(const Matrix& matrix) {
     Matrix result(matrix.columns(), matrix.rows());
     for (std::size_t r = 0; r < matrix.rows(); ++r) {

@@ -75,6 +75,9 @@ private:
 /// `left` and `right` side by side.
 [[nodiscard]] Matrix join(const Matrix& left, const Matrix& right);
 
+/// The two have one shape.
+[[nodiscard]] ct::Mask equal(const Matrix& a, const Matrix& b);
+
 [[nodiscard]] Matrix transpose(const Matrix& matrix);
 
 } // namespace pkx::m31

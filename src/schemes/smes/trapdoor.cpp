@@ -23,14 +23,6 @@ Element root_of_ratio(const Matrix& want, const Matrix& have) {
     return m31::sqrt_ratio(numerator, denominator);
 }
 
-ct::Mask equal(const Matrix& a, const Matrix& b) {
-    Element difference = 0;
-    for (std::size_t r = 0; r < a.rows(); ++r) {
-        for (std::size_t c = 0; c < a.columns(); ++c) difference |= a(r, c) ^ b(r, c);
-    }
-    return ct::is_zero(difference);
-}
-
 /// With E1 = A B and E2 = A C, the unknown A cancels from C = B E1^-1 E2, which is linear in b.
 /// If E1 is singular then B = C E2^-1 E1 serves, with c as the unknown (Peng et al., section
 /// 2.1.3). A mask chooses between the two, so one large system is solved in either case.
