@@ -55,11 +55,7 @@ std::optional<Torus::Element> Torus::into_subgroup(const tower::Symbols& point) 
     const Element x =
         theta_ ? multiply(multiply(*z, tower_.frobenius(*z, 2)), invert(tower_.frobenius(*z, 1)))
                : *z;
-    std::vector<mpz_class> digits;
-    for (mpz_class rest = cofactor_; rest != 0; rest /= parameters_.q) {
-        digits.emplace_back(rest % parameters_.q);
-    }
-    const Digits exponent = Digits::of_vartime(digits);
+    const Digits exponent = Digits::of_vartime(tower::digits_of(cofactor_, parameters_.q));
     Element result = tower::product_vartime(tower_, std::array{Term{x, exponent}});
     if (is_identity(result)) return std::nullopt;
     return result;

@@ -12,12 +12,14 @@ using tower::bit_length;
 using tower::is_prime;
 
 /// The least of three costs: the tower number field sieve, L(1/3, (48/9)^(1/3)) on the scale where
-/// BN254 has 100 bits; Pollard's rho in the subgroup; and the search for a short exponent.
+/// BN254 has 100 bits; Pollard's rho in the subgroup, on classes of 30 conjugates; and the search
+/// for a short exponent.
 unsigned estimate_security(const mpz_class& q, const mpz_class& l) {
     const double log_field = 30 * std::log(q.get_d());
     const double sieve =
         std::cbrt(48.0 / 9 * log_field * std::pow(std::log(log_field), 2)) / std::log(2) - 10;
-    const std::size_t generic = bit_length(l) > longest_full_exponent ? 128 : bit_length(l) / 2;
+    const std::size_t generic =
+        bit_length(l) > longest_full_exponent ? 128 : (bit_length(l) - 5) / 2;
     return static_cast<unsigned>(std::min(sieve, static_cast<double>(generic)));
 }
 

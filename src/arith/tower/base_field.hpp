@@ -5,6 +5,13 @@
 
 namespace pkx::tower {
 
+/// Loops over limbs are unrolled in full, except where that would take a minute to instrument.
+#if defined(__SANITIZE_ADDRESS__)
+constexpr unsigned unrolling = 1;
+#else
+constexpr unsigned unrolling = 64;
+#endif
+
 /// 64-bit limbs with 128-bit products. Neither a sign nor an unpropagated carry troubles them.
 struct ScalarWords {
     using Narrow = Word;
@@ -73,7 +80,7 @@ private:
     /// a - b as the multiplier needs it. A multiple of q keeps it positive.
     [[gnu::always_inline]] static void difference(Narrow* out, const Narrow* a, const Narrow* b,
                                                   const Modulus& modulus) {
-#pragma GCC unroll 32
+#pragma GCC unroll unrolling
         for (std::size_t k = 0; k < L; ++k) {
             if constexpr (Words::is_52_bit) {
                 out[k] = a[k] + Words::constant(modulus.q[k] * (D == 1 ? 32 : 64)) - b[k];
@@ -94,11 +101,11 @@ private:
         difference(x, a, b, modulus);
         difference(y, c, d, modulus);
         Wide high{};
-#pragma GCC unroll 64
+#pragma GCC unroll unrolling
         for (std::size_t k = 0; k < columns; ++k) {
             Wide low = high;
             high = Wide{};
-#pragma GCC unroll 32
+#pragma GCC unroll unrolling
             for (std::size_t i = 0; i < L; ++i) {
                 if (i <= k && k - i < L) Words::multiply_add(low, high, x[i], y[k - i]);
             }
@@ -112,11 +119,11 @@ private:
                                                          const Modulus& modulus) {
         Narrow quotient[L];
         Wide carry{};
-#pragma GCC unroll 64
+#pragma GCC unroll unrolling
         for (std::size_t k = 0; k < 2 * L; ++k) {
             Wide low = k < columns ? product[k] : Wide{};
             Wide high{};
-#pragma GCC unroll 32
+#pragma GCC unroll unrolling
             for (std::size_t i = 0; i < L; ++i) {
                 if (i < k && k - i < L) {
                     Words::multiply_add(low, high, quotient[i], Words::constant(modulus.q[k - i]));

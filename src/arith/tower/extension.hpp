@@ -113,19 +113,19 @@ class Extension {
         }
     }
 
-    static void look_up(Word* __restrict out, const Word* table, std::size_t count, Word index,
+    static void look_up(Word* __restrict out, const Word* entries, std::size_t count, Word index,
                         Word invert) {
         Row found[rows] = {};
         for (std::size_t entry = 0; entry < count; ++entry) {
             Word wanted = ((static_cast<Word>(entry) ^ index) - 1) >> 63;
             asm("" : "+r"(wanted)); // or the compiler may branch on it
-#pragma GCC unroll 32
+#pragma GCC unroll unrolling
             for (std::size_t k = 0; k < rows; ++k) {
                 found[k] =
-                    found[k] | (Lanes::load(table + (entry * rows + k) * row_words) & wanted);
+                    found[k] | (Lanes::load(entries + (entry * rows + k) * row_words) & wanted);
             }
         }
-#pragma GCC unroll 32
+#pragma GCC unroll unrolling
         for (std::size_t k = 0; k < rows; ++k) {
             const Row c = found[k];
             const Row inverse = pick<0, _, _, _, 5, 4>(c) - pick<3, 2, 1, 3, 2, 1>(c); // w -> 1/w

@@ -113,4 +113,10 @@ mpz_class evaluate(const std::vector<mpz_class>& v, const mpz_class& q) {
     return sum;
 }
 
+std::vector<mpz_class> digits_of(mpz_class value, const mpz_class& q) {
+    std::vector<mpz_class> digits;
+    for (; value != 0; value /= q) digits.emplace_back(value % q);
+    return digits;
+}
+
 } // namespace pkx::tower

@@ -17,4 +17,7 @@ struct Lattice {
 /// The sum of v_i q^i.
 [[nodiscard]] mpz_class evaluate(const std::vector<mpz_class>& v, const mpz_class& q);
 
+/// The plain digits of a non-negative integer in base q, lowest first.
+[[nodiscard]] std::vector<mpz_class> digits_of(mpz_class value, const mpz_class& q);
+
 } // namespace pkx::tower

@@ -13,7 +13,7 @@ Digits one_fifth(const mpz_class& q) {
     const mpz_class order = q * q - q + 1;
     mpz_class inverse = 5;
     mpz_invert(inverse.get_mpz_t(), inverse.get_mpz_t(), order.get_mpz_t());
-    return Digits::of_vartime(std::array<mpz_class, 2>{inverse % q, inverse / q});
+    return Digits::of_vartime(digits_of(inverse, q));
 }
 
 /// Element i writes pairs 5i to 5i + 4 of one long string, and reads one of its parent's. The pairs

@@ -4,6 +4,11 @@
 #include "groups/torus.hpp"
 #include "support/test.hpp"
 
+template <class Expression>
+struct Catch::StringMaker<__gmp_expr<mpz_t, Expression>> {
+    static std::string convert(const mpz_class& value) { return value.get_str(); }
+};
+
 namespace pkx::test {
 
 using Integers = std::vector<mpz_class>;
