@@ -56,8 +56,8 @@ Command params_command() {
              "With --l-bits, the rest of the torus's order has to be factored away, and the time "
              "grows exponentially with its size. The paper's --q-bits 64 --l-bits 200 is a long "
              "search.",
-             "The set's tier follows from its size. With q under 96 bits it is weak, and otherwise "
-             "at best experimental."},
+             "The set's tier follows from its size: weak with q of up to about 95 bits, and at "
+             "best experimental above that."},
         .options = {{"q-bits", 0, "N", "The bits of q, from 20 to 256", Offer::nothing, false,
                      true},
                     {"l-bits", 0, "N", "The bits of l; it may get a sixteenth more"},

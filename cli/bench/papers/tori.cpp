@@ -70,6 +70,7 @@ private:
     /// `operation` leaves in result_ what should equal `expected`.
     double record(Figure& figure, const std::string& op, std::optional<double> published,
                   const Element& expected, std::function<void()> operation) {
+        result_ = tower_.one(); // so that the last method's answer cannot pass for this one's
         const auto check = [&] { return ct::declassify(tower_.equal(result_, expected)); };
         return record(figure, op, published, {std::move(operation), check});
     }
