@@ -206,9 +206,8 @@ PaperReport tori_paper(Runner& runner) {
                 published_t30.binary / best_t30),
          versus("Counted in exponentiations, decompressing on T30 costs",
                 t30.decompress / t30.split, published_t30.decompress / best_t30),
-         "pkx has windowed non-adjacent forms where the paper has joint sparse forms. Table 4's "
-         "columns for F_q and F_q^5 are not rerun, since pkx fuses those into the torus "
-         "operations.",
+         "pkx has windowed non-adjacent forms where the paper has joint sparse forms.",
+         "Table 4's field columns are not rerun: pkx fuses those steps into the torus operations.",
          "XTR is not linked into pkx; scripts/compare sets it beside these tori.",
          "Both sets are weak by today's estimates, not equal to 1024-bit RSA as the paper has "
          "it."}};
