@@ -209,8 +209,7 @@ PaperReport tori_paper(Runner& runner) {
          "pkx has windowed non-adjacent forms where the paper has joint sparse forms.",
          "Table 4's field columns are not rerun: pkx fuses those steps into the torus operations.",
          "XTR is not linked into pkx; scripts/compare sets it beside these tori.",
-         "Both sets are weak by today's estimates, not equal to 1024-bit RSA as the paper has "
-         "it."}};
+         "The paper rates both sets with 1024-bit RSA; by today's estimates they are weaker."}};
 }
 
 } // namespace pkx::cli
