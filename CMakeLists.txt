@@ -15,7 +15,7 @@ include(cmake/Dependencies.cmake)
 
 pkx_layer(pkx_engine src)
 target_include_directories(pkx_engine PUBLIC src)
-target_link_libraries(pkx_engine PUBLIC pkx::ecm pkx::gmpxx pkx::sodium pkx::crypto pkx::openmp)
+target_link_libraries(pkx_engine PUBLIC pkx::ecm pkx::sodium pkx::crypto pkx::openmp)
 
 pkx_layer(pkx_formats formats)
 target_include_directories(pkx_formats PUBLIC .)
@@ -27,6 +27,11 @@ target_link_libraries(pkx_cli PUBLIC pkx_formats PRIVATE CLI11::CLI11)
 
 add_executable(pkx cli/main.cpp)
 target_link_libraries(pkx PRIVATE pkx_cli)
+
+add_executable(pkx_manual EXCLUDE_FROM_ALL cli/manual/main.cpp)
+target_link_libraries(pkx_manual PRIVATE pkx_cli)
+
+include(cmake/Packaging.cmake)
 
 if(PKX_TESTS)
     enable_testing()

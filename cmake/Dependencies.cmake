@@ -18,7 +18,7 @@ endfunction()
 
 pkx_library(gmp gmp.h)
 pkx_library(gmpxx gmpxx.h pkx::gmp)
-pkx_library(ecm ecm.h pkx::gmp)
+pkx_library(ecm ecm.h pkx::gmpxx)
 pkx_library(sodium sodium.h)
 pkx_library(crypto openssl/evp.h Threads::Threads ${CMAKE_DL_LIBS})
 pkx_library(csv csv.h)

@@ -16,5 +16,17 @@ foreach(suite ${suites})
 endforeach()
 target_compile_options(pkx_test_main PRIVATE -O0)
 
-add_executable(check_constant_time constant_time/check.cpp)
-target_link_libraries(check_constant_time PRIVATE pkx_engine)
+file(GLOB checks CONFIGURE_DEPENDS constant_time/*.cpp)
+foreach(source ${checks})
+    get_filename_component(name ${source} NAME_WE)
+    string(REPLACE check constant_time name ${name})
+    add_executable(check_${name} ${source})
+    target_link_libraries(check_${name} PRIVATE pkx_engine)
+endforeach()
+
+# Preloaded into the binary by the tests of faults.
+add_library(faults MODULE faults/preload.cpp)
+target_compile_options(faults PRIVATE -U_FORTIFY_SOURCE -fno-sanitize=all)
+target_link_options(faults PRIVATE -fno-sanitize=all)
+
+add_custom_target(test_tools ALL DEPENDS pkx_manual)

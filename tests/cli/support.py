@@ -1,5 +1,6 @@
 """Running pkx, and taking its binary frames apart."""
 
+import base64
 import hashlib
 import json
 import os
@@ -105,11 +106,17 @@ class Frame:
         body = data[name_end + 4 : body_end]
         return cls(type_name, data[:10], data[14:name_end], body, data[body_end + 32 :])
 
-    def encode(self):
+    def checksum(self):
         step = 256 * KIB
         leaves = [
             hashlib.sha256(self.body[at : at + step]).digest()
             for at in range(0, len(self.body), step)
         ]
-        checksum = labelled_hash(self.type_name, self.scheme, *leaves)
-        return self.start + blob(self.scheme) + blob(self.body) + checksum + self.payload
+        return labelled_hash(self.type_name, self.scheme, *leaves)
+
+    def encode(self):
+        return self.start + blob(self.scheme) + blob(self.body) + self.checksum() + self.payload
+
+    def line(self):
+        letters = base64.urlsafe_b64encode(self.body + self.checksum()[:8]).rstrip(b"=")
+        return f"pkx1:{self.scheme.decode()}:{letters.decode()}"

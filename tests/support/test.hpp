@@ -1,10 +1,9 @@
 // Catch2 in either major version, and what most tests need.
 #pragma once
 
-#include "core/cpu.hpp"
 #include "core/error.hpp"
 #include "core/hash.hpp"
-#include "core/parallel.hpp"
+#include "core/scoped_settings.hpp"
 
 #if __has_include(<catch2/catch_test_macros.hpp>)
 #include <catch2/catch_template_test_macros.hpp>
@@ -39,22 +38,6 @@ std::optional<Fault> fault_of(const Action& action) {
     return std::nullopt;
 }
 
-/// Sets the back end and thread count for one scope.
-class Machine {
-public:
-    explicit Machine(Backend chosen, std::size_t threads = thread_count()) {
-        set_backend(chosen);
-        set_thread_count(threads);
-    }
-    Machine(const Machine&) = delete;
-    ~Machine() {
-        set_backend(backend_);
-        set_thread_count(threads_);
-    }
-
-private:
-    Backend backend_ = backend();
-    std::size_t threads_ = thread_count();
-};
+using Machine = ScopedSettings;
 
 } // namespace pkx::test

@@ -1,0 +1,36 @@
+# cmake --install, and a Debian package from cpack.
+
+include(GNUInstallDirs)
+
+install(TARGETS pkx)
+foreach(section 1 5 7)
+    file(GLOB pages CONFIGURE_DEPENDS man/*.${section})
+    install(FILES ${pages} DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section})
+endforeach()
+install(DIRECTORY formats/schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/pkx)
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+
+# The binary prints its own completions, so a cross build has none.
+function(pkx_completion shell folder name)
+    set(script ${CMAKE_BINARY_DIR}/completions.${shell})
+    add_custom_command(OUTPUT ${script} COMMAND pkx completions ${shell} > ${script} DEPENDS pkx)
+    add_custom_target(completions_${shell} ALL DEPENDS ${script})
+    install(FILES ${script} DESTINATION ${CMAKE_INSTALL_DATADIR}/${folder} RENAME ${name})
+endfunction()
+if(NOT CMAKE_CROSSCOMPILING)
+    pkx_completion(bash bash-completion/completions pkx)
+    pkx_completion(zsh zsh/vendor-completions _pkx)
+    pkx_completion(fish fish/vendor_completions.d pkx.fish)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The pkx maintainers")
+set(CPACK_PACKAGE_DESCRIPTION "pkx makes keys, and encrypts and signs files and pipes of any size.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION utils)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "man-db, openssh-client")
+include(CPack)

@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+# Shared by the scripts, which source it. It leaves them in the project's root.
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+as_root() {
+    if [[ $EUID == 0 ]]; then "$@"; else sudo "$@"; fi
+}
+
+# Installs whichever of these Debian packages are missing.
+need_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "Not Debian or Ubuntu: assuming that the like of these is installed: $*" >&2
+        return
+    fi
+    local package missing=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    as_root apt-get update
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y --no-install-recommends "${missing[@]}"
+}
+
+need_build_packages() {
+    need_packages g++ cmake ninja-build libgmp-dev libsodium-dev libssl-dev libcsv-dev libecm-dev \
+        libcli11-dev nlohmann-json3-dev
+}
+
+need_test_packages() {
+    need_build_packages
+    need_packages catch2 python3 python3-venv valgrind jq time man-db zsh fish openssh-server \
+        openssh-client
+    # From version 3, the library is a package of its own.
+    if apt-cache show libcatch2-dev >/dev/null 2>&1; then need_packages libcatch2-dev; fi
+    need_python -r tests/requirements.txt
+}
+
+need_clang() {
+    need_packages clang libomp-dev libclang-rt-dev
+}
+
+# Installs Python packages into the project's own environment, and puts that on the PATH.
+need_python() {
+    local home=$PWD/.cache/python
+    need_packages python3 python3-venv
+    [[ -x $home/bin/pip ]] || python3 -m venv "$home"
+    "$home/bin/pip" install --quiet --disable-pip-version-check "$@"
+    PATH=$home/bin:$PATH
+}
+
+# build PRESET [TARGET...]. CI turns warnings into errors.
+build() {
+    local preset=$1
+    shift
+    cmake --preset "$preset" --log-level=WARNING -DPKX_WERROR="${CI:-OFF}" >/dev/null
+    cmake --build --preset "$preset" --parallel "$(nproc)" ${1:+--target "$@"}
+}
