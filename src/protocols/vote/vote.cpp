@@ -1,0 +1,138 @@
+#include "protocols/vote/vote.hpp"
+
+#include "core/codec.hpp"
+#include "protocols/vote/audit.hpp"
+#include "schemes/elgamal/keys.hpp"
+
+namespace pkx::vote {
+namespace {
+
+Error wrong_state(const std::string& cause) {
+    return {Fault::wrong_key, cause,
+            "give the state that 'pkx vote register' wrote for this board"};
+}
+
+Scalar exponent_of(const ScalarField& field, const Election& election, const SecretKey& key,
+                   const State& state) {
+    state.require_for(election, key.fingerprint());
+    Rng stream =
+        Hash("vote-exponent").add(election.id()).add(key.bytes()).add(state.seed.view()).stream();
+    return field.random(stream);
+}
+
+/// Verifies the earlier rounds, lets fill(group, audit, post, coins) write the elements and the
+/// proof, and signs.
+template <class Fill>
+Post make_post(const Board& board, Round round, const SecretKey& key, Rng& rng, Progress& progress,
+               const Fill& fill) {
+    const Election& election = board.election();
+    Post post{.round = round,
+              .scheme = election.scheme().name(),
+              .election = election.id(),
+              .voter = require_turn(board, round, key.fingerprint())};
+    elgamal::visit_group(election.scheme(), [&](const auto& group) {
+        const Audit audit(group, board, index_of(round), progress);
+        post.basis = board.basis(round);
+        // Hedged, so that a generator that others can predict does not give the vote away.
+        Hash coins("vote-coins");
+        coins.add(key.bytes()).add(post.statement().digest()).add(rng.draw<Seed>().view());
+        fill(group, audit, post, coins);
+    });
+    post.signature = Signer(key).sign(post.digest(), rng);
+    return post;
+}
+
+} // namespace
+
+State State::decode(ByteView body) {
+    ByteReader reader(body, "the state");
+    State state{reader.array<sizeof(Digest)>(), reader.array<sizeof(Fingerprint)>(),
+                Seed(reader.raw(Seed::size).first<Seed::size>())};
+    reader.finish();
+    return state;
+}
+
+SecretBytes State::encode() const {
+    return ByteWriter().raw(election).raw(voter).raw(seed.view()).take();
+}
+
+void State::require_for(const Election& held, const Fingerprint& key) const {
+    if (election != held.id()) throw wrong_state("the state is of another election");
+    if (voter != key) throw wrong_state("the state is of another voter");
+}
+
+State new_state(const Election& election, const SecretKey& key, Rng& rng) {
+    return {election.id(), key.fingerprint(), rng.draw<Seed>()};
+}
+
+std::size_t require_turn(const Board& board, Round round, const Fingerprint& key) {
+    const std::size_t voter = board.election().index_of(key);
+    if (!board.has(round, voter)) return voter;
+    throw Error(Fault::usage,
+                "the " + name_of(round) + " of " + board.election().describe(voter) +
+                    " is already on the board",
+                "a post is final; 'pkx vote status' shows who has yet to post");
+}
+
+Post register_voter(const Board& board, const SecretKey& key, const State& state, Rng& rng) {
+    const auto fill = [&]<class G>(const G& group, const Audit<G>& /*audit*/, Post& post,
+                                   Hash& coins) {
+        const Scalar a = exponent_of(group.scalars(), board.election(), key, state);
+        Elements<G> list{power(group, group.generator(), a)};
+        post.elements = publish_list(group, list);
+        Rng nonces = coins.add(bytes_of(a.limbs())).stream();
+        post.proof = Proofs(group, post.statement()).prove_key(a, nonces);
+    };
+    return make_post(board, Round::registration, key, rng, Progress::ignored(), fill);
+}
+
+Post prepare(const Board& board, const SecretKey& key, Rng& rng) {
+    const auto fill = [&]<class G>(const G& group, const Audit<G>& audit, Post& post, Hash& coins) {
+        Rng secrets = coins.stream();
+        const std::vector<Scalar> s = shares_of_zero(group.scalars(), audit.keys().size(), secrets);
+        std::vector<Product<typename G::Element>> batch;
+        for (std::size_t j = 0; j < s.size(); ++j) batch.push_back({{audit.keys()[j], s[j]}});
+        Elements<G> shares = group.products(batch);
+        post.elements = publish_list(group, shares);
+        post.proof = Proofs(group, post.statement()).prove_shares(audit.keys(), s, secrets);
+    };
+    return make_post(board, Round::preparation, key, rng, Progress::ignored(), fill);
+}
+
+Post cast(const Board& board, const SecretKey& key, const State& state, ct::Mask is_yes, Rng& rng,
+          Progress& progress) {
+    const auto fill = [&]<class G>(const G& group, const Audit<G>& audit, Post& post, Hash& coins) {
+        const ScalarField& field = group.scalars();
+        const Scalar a = exponent_of(field, board.election(), key, state);
+        // The verdict is the same for every voter who goes on to cast.
+        if (!ct::declassify(
+                group.equal(power(group, group.generator(), a), audit.keys()[post.voter]))) {
+            throw wrong_state("the state is not the one behind this voter's registration");
+        }
+        const auto mask = power(group, audit.received()[post.voter], field.invert(a));
+        Elements<G> ballot{group.select(is_yes, group.multiply(mask, audit.f()), mask)};
+        post.elements = publish_list(group, ballot);
+        Rng nonces = coins.add(bytes_of(a.limbs())).add(is_yes.bits()).stream();
+        post.proof = Proofs(group, post.statement())
+                         .prove_ballot(audit.claim(post.voter, ballot[0]), a, is_yes, nonces);
+    };
+    return make_post(board, Round::ballot, key, rng, progress, fill);
+}
+
+std::size_t count(const Board& board, Progress& progress) {
+    return elgamal::visit_group(board.election().scheme(), [&](const auto& group) {
+        const Audit audit(group, board, rounds.size(), progress);
+        auto product = group.identity();
+        for (const auto& ballot : audit.ballots()) product = group.multiply(product, ballot);
+        // The masks have cancelled, which leaves f to the number of yes votes.
+        auto candidate = group.identity();
+        for (std::size_t yes = 0; yes <= audit.ballots().size(); ++yes) {
+            if (equal_vartime(group, candidate, product)) return yes;
+            candidate = group.multiply(candidate, audit.f());
+        }
+        throw Error(Fault::bad_input, "every proof passes, yet the ballots add up to no count",
+                    "someone has broken the group; hold a new election in a stronger one");
+    });
+}
+
+} // namespace pkx::vote
