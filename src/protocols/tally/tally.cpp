@@ -28,17 +28,30 @@ void read_lists(const G& group, std::span<const NamedList> lists, const Take& ta
     }
 }
 
+/// On a small torus a whole value is longer than one digit of an exponent, and costs all eight.
+/// Pieces of it, each with a table of its own, cost a third of that.
+template <ProtocolGroup G>
+constexpr std::size_t piece_bits = std::same_as<G, Torus> ? 16 : value_bits;
+
 template <ProtocolGroup G>
 Bytes encrypt_in(const G& group, const PublicKey& key, std::span<const std::uint64_t> values,
                  Rng& rng, Progress& progress) {
     const ScalarField& field = group.scalars();
-    const auto g = group.fixed_base(group.generator());
     const auto a = group.fixed_base(elgamal::public_element(group, key, Use::tally));
+    std::vector g{group.fixed_base(group.generator())}; // g[p] is the base of piece p
+    for (std::size_t shift = piece_bits<G>; shift < value_bits; shift += piece_bits<G>) {
+        g.push_back(group.fixed_base(group.power(g[0], field.from_u64(std::uint64_t{1} << shift))));
+    }
     Elements<G> list(2 * values.size());
     for_each_exponent(group, values.size(), rng, progress, [&](std::size_t i, const auto& k) {
-        const Scalar m = field.reduce(bytes_of(values.subspan(i, 1)).first(value_bits / 8));
-        list[2 * i] = group.power(g, k);
-        list[2 * i + 1] = group.multiply(group.power(g, m), group.power(a, k));
+        constexpr std::size_t size = piece_bits<G> / 8;
+        auto e = group.power(a, k);
+        for (std::size_t p = 0; p < g.size(); ++p) {
+            const ByteView piece = bytes_of(values.subspan(i, 1)).subspan(p * size, size);
+            e = group.multiply(e, group.power(g[p], field.reduce(piece)));
+        }
+        list[2 * i] = group.power(g[0], k);
+        list[2 * i + 1] = std::move(e);
     });
     return publish_list(group, list);
 }
