@@ -82,12 +82,14 @@ vote::State VoterSession::load_or_create_state(Rng& rng) const {
             return load_state();
         } catch (const Error& error) {
             if (error.fault() == Fault::system) throw;
-            // It is something else, and the rules for outputs say whether it may be replaced.
+            throw Error(Fault::usage,
+                        path + " already exists, and is not this voter's state for this election",
+                        "name a new file with --state; not even --force replaces one");
         }
     }
     vote::State state = vote::new_state(board_.election(), key_, rng);
     const SecretBytes body = state.encode();
-    Output out(path, Content::text, replace_policy(arguments_));
+    Output out(path, Content::text, Replace::nothing);
     out.make_private();
     write_object(out, Format::json, {vote::state_type, board_.election().scheme().name(), body});
     out.commit();

@@ -215,7 +215,7 @@ def test_a_state_is_never_lost_or_published(pkx, board):
     assert "already exists" in post(pkx, "register", "ann", "--state", "notes", code=2).stderr
     post(pkx, "register", "ann", "--state", "s")
     state, key = read("s"), Post.load("board", "registration", 1).elements
-    assert "secret" in post(pkx, "register", "ben", "--state", "s", "--force", code=2).stderr
+    assert "exists" in post(pkx, "register", "ben", "--state", "s", "--force", code=2).stderr
     assert "seed" not in pkx.json("inspect", "--json", "s")
 
     Path("board/registration-1.pkx").unlink()  # as if interrupted between the two files

@@ -55,7 +55,7 @@ Election::Election(const Scheme& scheme, ByteView body)
     for (std::size_t i = 0; i < count; ++i) {
         concerning("voter " + std::to_string(i + 1), [&] {
             roster_.push_back(read_voter(reader));
-            verifiers_.emplace_back(roster_.back().key);
+            verifiers_.push_back(std::make_shared<const Verifier>(roster_.back().key));
         });
         if (const std::size_t first = index_of(roster_.back().key.fingerprint()); first != i) {
             throw Error(Fault::bad_input,

@@ -35,7 +35,7 @@ public:
     [[nodiscard]] const std::string& question() const { return question_; }
     [[nodiscard]] std::span<const Voter> roster() const { return roster_; }
     [[nodiscard]] std::size_t size() const { return roster_.size(); }
-    [[nodiscard]] const Verifier& verifier(std::size_t voter) const { return verifiers_[voter]; }
+    [[nodiscard]] const Verifier& verifier(std::size_t voter) const { return *verifiers_[voter]; }
 
     /// A wrong-key Error if the key is not on the roster.
     [[nodiscard]] std::size_t index_of(const Fingerprint& key) const;
@@ -48,7 +48,7 @@ private:
     Digest id_;
     std::string question_;
     std::vector<Voter> roster_;
-    std::vector<Verifier> verifiers_;
+    std::vector<std::shared_ptr<const Verifier>> verifiers_;
 };
 
 } // namespace pkx::vote

@@ -118,7 +118,7 @@ TEST_CASE("a ballot must be 0 or 1, under the voter's own mask") {
                 CAPTURE(vote, claimed);
                 const Bytes proof = proofs.prove_ballot(claim, a, ct::Mask::from_bit(claimed), rng);
                 const auto verify = [&](ByteView p) { return proofs.verify_ballot(claim, p); };
-                CHECK(vote == claimed ? accepts_only(proof, verify) : !verify(proof));
+                CHECK((vote == claimed ? accepts_only(proof, verify) : !verify(proof)));
                 CHECK_FALSE(other.verify_ballot(claim, proof));
             }
             before = ballot;
