@@ -9,11 +9,13 @@ from base64 import b64decode
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from support import Frame, blob, labelled_hash, read, write
+from support import ROOT, Frame, blob, labelled_hash, read, write
 
 SODIUM = ctypes.CDLL(ctypes.util.find_library("sodium"))
 SCHEME = b"elgamal:ristretto255"
 GROUPS = ["ristretto255", "t30-q32", "t30-q64", "t30-q128", "t6-q176", "t6-q1024"]
+FROZEN = ROOT / "tests/data/format-1"
+FROZEN_GROUPS = ["ristretto255", "t30-q32", "t30-q128", "t6-q176"]
 ORDER = 2**252 + 27742317777372353535851937790883648493
 ONE = bytes(32)
 ROUNDS = ["registration", "preparation", "ballot"]

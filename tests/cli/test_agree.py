@@ -4,7 +4,18 @@ import re
 from pathlib import Path
 
 import pytest
-from protocol_model import GROUPS, ONE, G, key_exponent, product, rewrite, split, u64
+from protocol_model import (
+    FROZEN,
+    FROZEN_GROUPS,
+    GROUPS,
+    ONE,
+    G,
+    key_exponent,
+    product,
+    rewrite,
+    split,
+    u64,
+)
 from support import Frame, folder_state, labelled_hash, read, write
 
 SEND = ("agree", "send", "-r", "station.pub")
@@ -92,3 +103,10 @@ def test_a_link_cannot_lead_the_message_over_the_keys(pkx, message):
     Path("link").symlink_to("new")
     pkx(*SEND, "--keys", "new", "-o", "link", "--force", code=2)
     assert re.fullmatch(rb"[0-9a-f]{64}\n", read("new"))
+
+
+@pytest.mark.parametrize("group", FROZEN_GROUPS)
+def test_frozen_messages_give_their_keys(pkx, group):
+    folder = FROZEN / "agree"
+    done = pkx("agree", "receive", "-i", folder / f"{group}.key", folder / f"{group}.msg")
+    assert done.stdout == read(folder / f"{group}.txt")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from protocol_model import GROUPS, G, key_exponent, product, rewrite, split
+from protocol_model import FROZEN, FROZEN_GROUPS, GROUPS, G, key_exponent, product, rewrite, split
 from support import Frame, folder_state, read, shell, write
 
 WEAK = "--allow-weak"
@@ -179,3 +179,10 @@ def test_decrypted_numbers_are_private_and_replace_nothing(pkx, office):
     pkx.refuses(2, "also an input", *command, "list", "--force")
     pkx.refuses(2, "also an input", "tally", "add", "list", "-o", "list", "--force")
     assert folder_state() == before
+
+
+@pytest.mark.parametrize("group", FROZEN_GROUPS)
+def test_frozen_lists_open(pkx, group):
+    folder = FROZEN / "tally"
+    done = pkx("tally", "decrypt", "-i", folder / f"{group}.key", folder / f"{group}.tally")
+    assert done.stdout == read(folder / "numbers.txt")

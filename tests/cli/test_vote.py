@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from protocol_model import GROUPS, ROUNDS, Post, Voter, random_shares
+from protocol_model import FROZEN, FROZEN_GROUPS, GROUPS, ROUNDS, Post, Voter, random_shares
 from support import folder_state, read, write
 
 VOTES = {"ann": "yes", "ben": "no", "cai": "1"}
@@ -260,3 +260,14 @@ def test_bad_rosters_make_no_board(pkx, voters, keys):
     pkx.refuses(2, "needs an elgamal scheme", *CREATE, *ROSTER, "-s", "cs", "board")
     pkx.refuses(2, "weak", *CREATE, *ROSTER, "-s", "elgamal:t30-q32", "board")
     assert not Path("board").exists()
+
+
+@pytest.mark.parametrize("group", FROZEN_GROUPS)
+def test_frozen_boards_count_and_their_states_cast(pkx, group):
+    folder = FROZEN / "vote"
+    shutil.copytree(folder / group, "board")
+    assert pkx.json("vote", "count", "--json", "board")["yes"] == 1
+    Path("board/ballot-1.pkx").unlink()
+    secrets = ("-i", folder / "ann.key", "--state", folder / f"{group}.state")
+    pkx("vote", "cast", *secrets, "--choice", "no", "--allow-weak", "board")
+    assert pkx.json("vote", "count", "--json", "board")["yes"] == 0

@@ -79,7 +79,7 @@ TEST_CASE("a mixer passes on no element that it was given") {
 TEST_CASE("lists do not depend on the number of threads") {
     const KeyPair keys = keys_of("elgamal:t30-q32");
     const auto run = [&](std::size_t threads) {
-        const Machine machine(backend(), threads);
+        const ScopedSettings settings(backend(), threads);
         Rng rng = seeded(4);
         const std::array lists{
             tally::NamedList{"", tally::encrypt(keys.public_key, Values(2000, 7), rng)}};
