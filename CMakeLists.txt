@@ -3,6 +3,7 @@ project(pkx VERSION 1.0.0 DESCRIPTION "Public-key file encryption" LANGUAGES CXX
 
 option(PKX_WERROR "Treat compiler warnings as errors" OFF)
 option(PKX_TESTS "Build the tests" OFF)
+option(PKX_FUZZ "Build the fuzzers; needs Clang and PKX_TESTS" OFF)
 option(PKX_STATIC "Link libraries statically, which shortens start-up" ON)
 set(PKX_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

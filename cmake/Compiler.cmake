@@ -20,6 +20,10 @@ if(PKX_SANITIZE)
     add_link_options(-fsanitize=${PKX_SANITIZE})
 endif()
 
+if(PKX_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 set(pkx_flags_avx2 -O3 -mavx2 -mbmi2)
 set(pkx_flags_avx512 ${pkx_flags_avx2} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
 set(pkx_flags_ifma ${pkx_flags_avx512} -mavx512ifma)

@@ -59,3 +59,14 @@ build() {
     cmake --preset "$preset" --log-level=WARNING -DPKX_WERROR="${CI:-OFF}" >/dev/null
     cmake --build --preset "$preset" --parallel "$(nproc)" ${1:+--target "$@"}
 }
+
+# Current releases of the libraries and of the peers, from conda-forge, in .cache/current.
+need_current_releases() {
+    [[ -x .cache/current/bin/age ]] && return
+    if ! command -v micromamba >/dev/null; then
+        echo "This needs micromamba on the PATH, to install current releases from conda-forge." >&2
+        return 1
+    fi
+    micromamba create --quiet --yes --prefix "$PWD/.cache/current" --channel conda-forge \
+        age openssl libsodium gmp catch2 cli11 nlohmann_json >/dev/null
+}

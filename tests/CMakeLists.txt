@@ -24,6 +24,20 @@ foreach(source ${checks})
     target_link_libraries(check_${name} PRIVATE pkx_engine)
 endforeach()
 
+# Without libFuzzer the fuzzers are only described, for clang-tidy.
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.cpp)
+foreach(source ${fuzzers})
+    get_filename_component(name ${source} NAME_WE)
+    if(PKX_FUZZ)
+        add_executable(fuzz_${name} ${source})
+        target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(fuzz_${name} OBJECT EXCLUDE_FROM_ALL ${source})
+    endif()
+    target_include_directories(fuzz_${name} PRIVATE .)
+    target_link_libraries(fuzz_${name} PRIVATE pkx_formats)
+endforeach()
+
 # Preloaded into the binary by the tests of faults.
 add_library(faults MODULE faults/preload.cpp)
 target_compile_options(faults PRIVATE -U_FORTIFY_SOURCE -fno-sanitize=all)

@@ -28,6 +28,9 @@ struct SchemeInfo {
     std::size_t ciphertext_bytes = 0; ///< of one encapsulation; zero without a KEM
     std::size_t signature_bytes = 0;
     std::size_t encapsulations = 1; ///< for each recipient; two where decapsulation can fail
+    /// Of one file. A key may have to try each, so a slow scheme allows fewer than a header could
+    /// hold.
+    std::size_t most_recipients = SIZE_MAX;
 
     [[nodiscard]] bool serves(Use use) const {
         return std::find(uses.begin(), uses.end(), use) != uses.end();

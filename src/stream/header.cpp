@@ -3,6 +3,7 @@
 #include "core/parallel.hpp"
 
 #include <atomic>
+#include <map>
 
 namespace pkx {
 namespace {
@@ -56,6 +57,14 @@ void require_wraps(const Stanza& stanza, std::size_t count) {
     }
 }
 
+void require_few_enough(const SchemeInfo& scheme, std::size_t recipients) {
+    if (recipients <= scheme.most_recipients) return;
+    throw Error(Fault::bad_input,
+                "the file is past the limit of " + std::to_string(scheme.most_recipients) +
+                    " recipients of " + scheme.name,
+                "encrypt a copy for each smaller group");
+}
+
 std::optional<FileKey> try_stanzas(const Decapsulator& key, std::span<const Stanza* const> trial) {
     const std::size_t wraps = key.scheme().info().encapsulations;
     std::vector<ByteView> ciphertexts;
@@ -95,9 +104,11 @@ Header::Header(const FileKey& file_key, std::span<const Encapsulator> recipients
     }
     if (stanzas_.size() > most_recipients) throw too_many_recipients();
     std::vector<Rng> coins;
+    std::map<const SchemeInfo*, std::size_t> counts;
     for (const Encapsulator& recipient : recipients) {
         const SchemeInfo& info = recipient.key().scheme().info();
         size += stanza_size(info.name, info.encapsulations, info.ciphertext_bytes);
+        require_few_enough(info, ++counts[&info]);
         coins.push_back(rng.fork());
     }
     if (size > most_header_bytes) {
@@ -179,6 +190,7 @@ std::optional<FileKey> Header::unwrap(const PassphraseKey& key) const {
 
 std::optional<FileKey> Header::unwrap(const Decapsulator& key) const {
     const std::vector<const Stanza*> candidates = stanzas_of(key.scheme().name());
+    require_few_enough(key.scheme().info(), candidates.size());
     for (const Stanza* each : candidates) require_wraps(*each, key.scheme().info().encapsulations);
 
     std::vector<std::optional<FileKey>> results(

@@ -34,7 +34,7 @@ def test_json_holds_the_machine_and_the_chosen_results(pkx):
 
 def test_baselines_give_ratios(pkx):
     report = pkx.json(*JSON, "hashed-elgamal:2048x8", "ed25519", "--op", "[dv]e*", "--baselines")
-    times = {scheme: ns for scheme, ns in subjects(report, "scheme", "median_ns")}
+    times = dict(subjects(report, "scheme", "median_ns"))
     assert subjects(report, "baseline")[:2] == [("openssl-rsa:2048",), ("openssl-ed25519",)]
     for result in report["results"][:2]:
         expected = times[result["baseline"]] / result["median_ns"]
@@ -97,7 +97,8 @@ def test_papers_print_their_figures_beside_ours(pkx, paper):
         "bench", "--seconds", "0.001", "--format", "json", "--paper", paper, "--plot", "p"
     )
     rows = report["paper"]["rows"]
-    assert any(row["ours"] and row["published"] for row in rows)
+    assert any(row["ours"] for row in rows)
+    assert any(row["published"] for row in rows)
     assert report["paper"]["findings"]
     titles = {text.text for text in ElementTree.fromstring(read("p")).iter(SVG + "text")}
     assert {row["figure"] for row in rows} <= titles

@@ -31,7 +31,8 @@ def _files(pkx, keys):
 def faulty(**settings):
     variables = {f"FAULT_{name.upper()}": str(value) for name, value in settings.items()}
     preload = {"LD_PRELOAD": str(BINARY.parent / "tests/libfaults.so")}
-    return os.environ | variables | preload | {"ASAN_OPTIONS": "verify_asan_link_order=0"}
+    sanitizer = {"ASAN_OPTIONS": "exitcode=70:verify_asan_link_order=0"}
+    return os.environ | variables | preload | sanitizer
 
 
 def is_whole(pkx, command, name):

@@ -6,7 +6,7 @@ import resource
 import struct
 
 import pytest
-from support import MIB, Frame, blob, read, shell, write
+from support import MIB, ROOT, Frame, blob, read, shell, write
 
 pytestmark = pytest.mark.usefixtures("keys")
 SANITIZED = "PKX_SANITIZED" in os.environ
@@ -66,6 +66,14 @@ def test_stanzas_in_a_header(pkx, sealed):
     many = with_stanzas(sealed, [stanza("x")] * 500_000)
     pkx.refuses(4, "1,024", *DECRYPT, data=many, **capped(*QUICK))
     pkx.refuses(4, "limit", "inspect", data=many, **capped(*QUICK))
+
+
+def test_the_costliest_scheme_allows_few_stanzas(pkx, sealed):
+    name = "hashed-elgamal:15360x1"
+    key = ROOT / "tests/data/format-1/files/hashed-elgamal-15360x1.key"
+    for count, code, words in ((2, 3, "no given key"), (129, 4, "128"), (1023, 4, "128")):
+        file = with_stanzas(sealed, [stanza(name, b"\2" * 1919 + b"\0")] * count)
+        pkx.refuses(code, words, "decrypt", "-i", key, data=file, **capped(64, 10))
 
 
 def test_header_size(pkx, sealed):

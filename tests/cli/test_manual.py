@@ -124,7 +124,8 @@ LINES = {
 def test_completions(pkx, name, line):
     drivers = {
         "bash": 'COMP_LINE=$LINE COMP_POINT=${#LINE} _pkx; printf "%s\\n" "${COMPREPLY[@]}"',
-        "zsh": "words=(${=LINE}); CURRENT=$#words; compadd() { print -l -- ${(M)@:#$words[-1]*} }; _pkx",
+        "zsh": "words=(${=LINE}); CURRENT=$#words;"
+        " compadd() { print -l -- ${(M)@:#$words[-1]*} }; _pkx",
         "fish": 'complete -C "$LINE" | cut -f 1',
     }
     script = write("script", pkx("completions", name).stdout)

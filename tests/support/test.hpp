@@ -38,6 +38,4 @@ std::optional<Fault> fault_of(const Action& action) {
     return std::nullopt;
 }
 
-using Machine = ScopedSettings;
-
 } // namespace pkx::test

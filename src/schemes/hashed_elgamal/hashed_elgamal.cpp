@@ -35,7 +35,8 @@ public:
                   .uses = {Use::encrypt},
                   .security_bits = security_of(parameters),
                   .public_key_bytes = parameters.public_key_size(),
-                  .ciphertext_bytes = parameters.ciphertext_size()}),
+                  .ciphertext_bytes = parameters.ciphertext_size(),
+                  .most_recipients = parameters.bits > 4096 ? 128 : SIZE_MAX}),
           parameters_(parameters) {}
 
     SecretBytes generate_secret(Rng& rng, Progress& progress) const override {

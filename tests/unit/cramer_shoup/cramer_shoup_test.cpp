@@ -136,7 +136,7 @@ TEST_CASE("in a group of order 11, every message and coin gives the paper's ciph
 TEST_CASE("in a group of order 11, every tuple of elements gets the paper's verdict") {
     const Variant variant = GENERATE(from_range(variants));
     INFO(variant.family);
-    const Machine machine(Backend::portable, 1);
+    const ScopedSettings scope(Backend::portable, 1);
     Rng rng = seeded(2);
     const Group group(std::array<Limb, 1>{23});
     const Paper paper = toy_key(variant, 23, rng);

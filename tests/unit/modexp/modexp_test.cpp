@@ -63,7 +63,7 @@ public:
         for (const Backend backend : {Backend::portable, available_backends().back()}) {
             for (const std::size_t threads : {1, 2, 7}) {
                 INFO(name_of(backend) << " on " << threads);
-                const Machine machine(backend, threads);
+                const ScopedSettings scope(backend, threads);
                 CHECK(modular_products(batch) == expected);
             }
         }

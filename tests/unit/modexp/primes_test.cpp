@@ -56,7 +56,7 @@ TEST_CASE("Euler's test to base 2 passes the primes and the known pseudoprimes a
 TEST_CASE("a safe prime has the promised form, and depends only on the seed") {
     const std::size_t bits = GENERATE(64, 65, 129, 300, 640);
     const auto find = [&](Backend backend, std::size_t threads) {
-        const Machine machine(backend, threads);
+        const ScopedSettings scope(backend, threads);
         Rng rng = seeded(bits);
         const mpz_class p = integer(find_safe_prime_vartime(bits, rng, Progress::ignored()));
         return std::pair(p, rng.u64());
@@ -82,7 +82,7 @@ TEST_CASE("the sieve passes over no safe prime") {
 }
 
 TEST_CASE("the estimate of a search's effort is near its mean") {
-    const Machine machine(backend(), 1);
+    const ScopedSettings scope(backend(), 1);
     constexpr std::size_t searches = 60;
     Counter counter;
     Rng rng = seeded(1);

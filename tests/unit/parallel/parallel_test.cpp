@@ -53,7 +53,7 @@ void freeze(int /*signal*/) {
 
 TEST_CASE("every task runs once, through many calls and changes of thread count") {
     for (const std::size_t threads : {1, 2, 5, 3}) {
-        const Machine machine(backend(), threads);
+        const ScopedSettings scope(backend(), threads);
         bool all = true;
         for (std::size_t call = 0; call < 3000; ++call) {
             all &= runs_each_once(call % 23, Microseconds(call % 3 == 0 ? 1 : 100));
@@ -64,7 +64,7 @@ TEST_CASE("every task runs once, through many calls and changes of thread count"
 
 TEST_CASE("long tasks get as many threads as were chosen, and no more") {
     for (const std::size_t threads : {4, 2}) {
-        const Machine machine(backend(), threads);
+        const ScopedSettings scope(backend(), threads);
         CHECK(gather(threads).size() == threads);
         std::mutex mutex;
         std::set<pthread_t> seen;
@@ -78,7 +78,7 @@ TEST_CASE("long tasks get as many threads as were chosen, and no more") {
 }
 
 TEST_CASE("the caller does not wait for a helper that cannot run") {
-    const Machine machine(backend(), 2);
+    const ScopedSettings scope(backend(), 2);
     std::set<pthread_t> threads = gather(2);
     threads.erase(pthread_self());
     REQUIRE(threads.size() == 1);
@@ -93,7 +93,7 @@ TEST_CASE("the caller does not wait for a helper that cannot run") {
 }
 
 TEST_CASE("the failure of the lowest index is the one rethrown, and later tasks are skipped") {
-    const Machine machine(backend(), 2);
+    const ScopedSettings scope(backend(), 2);
     std::atomic<std::size_t> begun = 0;
     std::atomic<bool> second_failed = false;
     CHECK(fault_of([&] {
@@ -109,7 +109,7 @@ TEST_CASE("the failure of the lowest index is the one rethrown, and later tasks 
 }
 
 TEST_CASE("calls may nest, and may come from several threads") {
-    const Machine machine(backend(), 2);
+    const ScopedSettings scope(backend(), 2);
     std::atomic<bool> all = true;
     const auto call = [&] {
         for (int i = 0; i < 300; ++i) {

@@ -117,7 +117,7 @@ TEST_CASE("every back end and thread count gives the same bytes") {
         std::size_t threads = 1;
         for (const Backend backend : available_backends()) {
             INFO(name_of(backend));
-            const Machine machine(backend, threads++);
+            const ScopedSettings scope(backend, threads++);
             CHECK(keys.secret_key.public_key().fingerprint() == keys.public_key.fingerprint());
             CHECK(encapsulate().ciphertext == expected.ciphertext);
             CHECK(

@@ -52,7 +52,7 @@ inline Matrix random_of_rank(std::size_t side, std::size_t rank, Rng& rng) {
 inline void on_every_backend(const std::function<void()>& check) {
     for (const Backend backend : available_backends()) {
         INFO(name_of(backend));
-        const Machine machine(backend);
+        const ScopedSettings scope(backend);
         check();
     }
 }

@@ -54,7 +54,7 @@ TEST_CASE("split exponents give the plain powers") {
             const Product<Element> one_term{{g, scalar}};
             for (const Backend backend : tower_backends()) {
                 INFO(set.name << " on " << name_of(backend) << ": " << exponent.get_str());
-                const Machine machine(backend);
+                const ScopedSettings scope(backend);
                 CHECK(same(group, power(group, g, scalar), expected));
                 CHECK(same(group, group.power(fixed, scalar), expected));
                 CHECK(same(group, group.products_vartime({&one_term, 1})[0], expected));
@@ -166,7 +166,7 @@ TEST_CASE("flags travel with a list, in one order, whatever the threads") {
     const Bytes bytes = group.encode_list(list);
     REQUIRE(bytes.size() > group.list_size(list.size()) + 8);
     for (const std::size_t threads : {1, 3}) {
-        const Machine machine(backend(), threads);
+        const ScopedSettings scope(backend(), threads);
         CHECK(group.encode_list(list) == bytes);
         check_round_trip(group, list);
     }

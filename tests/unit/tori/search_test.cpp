@@ -47,7 +47,7 @@ TEST_CASE("other sizes of q get a torus of prime order") {
 
 TEST_CASE("a search does not depend on the threads") {
     const std::string name = search(32).name;
-    const Machine machine(backend(), thread_count() == 1 ? 3 : 1);
+    const ScopedSettings scope(backend(), thread_count() == 1 ? 3 : 1);
     CHECK(search(32).name == name);
 }
 

@@ -46,7 +46,7 @@ void for_each_shape(const std::function<void(const Tower&, Rng&)>& check) {
         const Tower tower(largest_q(bits, shape.degree), shape);
         for (const Backend backend : tower_backends()) {
             INFO(bits << " bits, degree " << shape.degree << " on " << name_of(backend));
-            const Machine machine(backend);
+            const ScopedSettings scope(backend);
             Rng rng = seeded(bits);
             check(tower, rng);
         }

@@ -49,7 +49,7 @@ struct Set {
 void for_each_set(const std::function<void(const Set&)>& check) {
     REQUIRE(vectors()["sets"].size() == 4);
     for (const Backend backend : tower_backends()) {
-        const Machine machine(backend);
+        const ScopedSettings scope(backend);
         for (const json& data : vectors()["sets"]) {
             INFO(data["name"] << " on " << name_of(backend));
             check(Set(data));

@@ -1,0 +1,38 @@
+"""Fills each fuzzer's corpus with pkx's own valid outputs: seeds.py PKX FOLDER."""
+
+import hashlib
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+FROZEN = ROOT / "tests/data/format-1"
+PKX, CORPORA = sys.argv[1], Path(sys.argv[2])
+
+
+def pkx(*arguments):
+    return subprocess.run([PKX, *arguments], capture_output=True, check=True).stdout
+
+
+def add(fuzzer, seed):
+    folder = CORPORA / fuzzer
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
+
+
+for path in sorted(FROZEN.rglob("*")):
+    if path.is_dir() or path.suffix in (".txt", ".csv") or path.stat().st_size > 16384:
+        continue
+    for spelling in ("json", "armor", "binary"):
+        spelled = pkx("convert", "--format", spelling, path)
+        add("envelope", spelled)
+    feature = path.relative_to(FROZEN).parts[0]
+    add(feature if feature in ("files", "calc") else "applications", spelled)
+
+line = (FROZEN / "files/line.txt").read_bytes()
+add("envelope", line)
+add("envelope", b"# a list\n" + line + line)
+for scheme in json.loads(pkx("schemes", "--json"))["schemes"]:
+    add("scheme_names", scheme["name"].encode())
+add("scheme_names", pkx("params", "--q-bits", "32").strip())
