@@ -1,0 +1,120 @@
+#include "protocols/calc/same_r.hpp"
+
+#include "protocols/calc/conversion.hpp"
+
+namespace pkx::calc {
+namespace {
+
+class SameRCalculation final : public Party {
+public:
+    SameRCalculation(const SafePrimeGroup& group, const Circuit& circuit, Rng rng,
+                     TableCursor& tables, Channel& owner, Channel& transformation)
+        : modulus_(group.modulus()), tables_(tables), owner_(owner),
+          transformation_(transformation),
+          converter_(
+              group,
+              [&transformation](Message kind, ByteView question, std::size_t size) {
+                  transformation.send(kind, question);
+                  return transformation.receive(Message::converted, size);
+              },
+              std::move(rng)),
+          wires_(circuit.gates.size()), sums_(circuit.outlets.size(), constant(0, 1)) {}
+
+    void begin(const Slice& slice) override {
+        rows_ = slice.rows;
+        tables_.move_to(slice);
+        transformation_.keep_alive(slice.position + slice.rows);
+    }
+
+    void load(Wire out, std::size_t lane) override {
+        wires_[out] = converter_.to_arithmetic(tables_.cells(lane));
+    }
+    void set(Wire out, Word k) override { wires_[out] = constant(k, rows_); }
+    void add(Wire out, Wire a, Wire b) override { wires_[out] = sum(wires_[a], wires_[b]); }
+    void scale(Wire out, Wire a, Word k) override {
+        wires_[out] = product(wires_[a], constant(k, rows_));
+    }
+    void prepare(std::span<const Wire> /*factors*/) override {}
+    void multiply(Wire out, Wire a, Wire b) override {
+        wires_[out] = product(wires_[a], wires_[b]);
+    }
+
+    void add_to_sum(std::size_t outlet, Wire a) override { accumulate(outlet, wires_[a]); }
+    void add_products_to_sum(std::size_t outlet, Wire a, Wire b) override {
+        accumulate(outlet, product(wires_[a], wires_[b]));
+    }
+    void emit(std::size_t /*outlet*/, Wire a) override {
+        owner_.send(Message::results, converter_.to_stored(wires_[a]));
+    }
+
+    void finish() override {
+        Bytes cells;
+        for (const ArithmeticForm& total : sums_) append(cells, converter_.to_stored(total));
+        transformation_.send(Message::done, {});
+        (void)owner_.receive(Message::done, 0);
+        owner_.send(Message::results, cells);
+    }
+
+private:
+    /// A public number is its own arithmetic form, of degree zero.
+    [[nodiscard]] ArithmeticForm constant(Word k, std::size_t rows) const {
+        return {std::vector(rows, residue_of(modulus_, k))};
+    }
+
+    ArithmeticForm sum(const ArithmeticForm& a, const ArithmeticForm& b) {
+        if (a.degree > b.degree) return sum(b, a);
+        ArithmeticForm result = converter_.at_degree(a, b.degree);
+        for (std::size_t i = 0; i < result.values.size(); ++i) {
+            result.values[i] = modulus_.add(result.values[i], b.values[i]);
+        }
+        return result;
+    }
+
+    [[nodiscard]] ArithmeticForm product(const ArithmeticForm& a, const ArithmeticForm& b) const {
+        if (a.degree > UINT32_MAX - b.degree) throw damaged("the request's degree is too high");
+        ArithmeticForm result{{}, a.degree + b.degree};
+        for (std::size_t i = 0; i < a.values.size(); ++i) {
+            result.values.push_back(modulus_.multiply(a.values[i], b.values[i]));
+        }
+        return result;
+    }
+
+    void accumulate(std::size_t outlet, const ArithmeticForm& rows) {
+        Natural total(modulus_.size());
+        for (const Natural& value : rows.values) total = modulus_.add(total, value);
+        sums_[outlet] = sum(sums_[outlet], {{total}, rows.degree});
+    }
+
+    const Modulus& modulus_;
+    TableCursor& tables_;
+    Channel& owner_;
+    Channel& transformation_;
+    Converter converter_;
+    std::size_t rows_ = 0;
+    std::vector<ArithmeticForm> wires_;
+    std::vector<ArithmeticForm> sums_;
+};
+
+} // namespace
+
+std::unique_ptr<Party> same_r_calculation(const SafePrimeGroup& group, const Circuit& circuit,
+                                          Rng rng, TableCursor& tables, Channel& owner,
+                                          Channel& transformation) {
+    return std::make_unique<SameRCalculation>(group, circuit, std::move(rng), tables, owner,
+                                              transformation);
+}
+
+void same_r_transformation(const SafePrimeGroup& group, const SecretKey& key, Rng rng,
+                           Channel& calculation) {
+    Transformer transformer(group, key, std::move(rng));
+    for (;;) {
+        const auto [kind, question] = calculation.receive();
+        if (kind == Message::done) return;
+        if (kind < Message::to_arithmetic || kind > Message::to_stored) {
+            throw calculation.malformed("a message out of turn");
+        }
+        calculation.send(Message::converted, transformer.answer(kind, question));
+    }
+}
+
+} // namespace pkx::calc

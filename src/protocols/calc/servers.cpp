@@ -1,0 +1,88 @@
+#include "protocols/calc/servers.hpp"
+
+#include "protocols/calc/same_r.hpp"
+#include "protocols/calc/sharing.hpp"
+
+namespace pkx::calc {
+namespace {
+
+/// Describes the tables that the owner names, and returns their scheme.
+const Scheme& describe_tables(TableCursor& tables, Channel& owner) {
+    ByteReader names(owner.receive(Message::open), "the list of tables");
+    const std::size_t count = names.u32();
+    if (count == 0 || count > most_tables) throw owner.malformed();
+    const Scheme* scheme = nullptr;
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::string name(names.text());
+        const TableHead head = tables.add(name);
+        if (scheme != nullptr && scheme != head.scheme) {
+            throw Error(Fault::wrong_key, name + " has another scheme than the tables before it",
+                        "query together only tables that are encrypted to one key");
+        }
+        scheme = head.scheme;
+        owner.send(Message::table, ByteWriter().text(scheme->name()).raw(head.body()).view());
+    }
+    names.finish();
+    return *scheme;
+}
+
+} // namespace
+
+void serve_calculation(const TableStore& store, Channel& owner, Channel& transformation, Rng& rng) {
+    TableCursor tables(store);
+    const Scheme& scheme = describe_tables(tables, owner);
+    owner.send(Message::challenge, transformation.receive(Message::challenge));
+
+    ByteReader message(owner.receive(Message::request), "the request");
+    Seed seed(message.raw(Seed::size).first<Seed::size>());
+    const ByteView authenticated = message.rest();
+    ByteReader parts(authenticated, "the request");
+    (void)parts.raw(sizeof(Digest)); // the MAC, which only the transformation server can check
+    const Request request = Request::decode(parts.rest());
+    if (!tables.matches(request)) throw owner.malformed("a request for other tables");
+    transformation.send(Message::request, authenticated);
+    owner.send(Message::result_header, transformation.receive(Message::result_header));
+
+    owner.expect_rows(request.rows());
+    const SafePrimeGroup* group = same_r_group(scheme);
+    const std::unique_ptr<Party> party =
+        group != nullptr
+            ? same_r_calculation(*group, request.circuit, rng.fork(), tables, owner, transformation)
+            : calculation_shares(request.circuit, std::move(seed), tables, owner, transformation);
+    evaluate(scheme, request, *party, &owner);
+}
+
+void serve_transformation(const SecretKey& key, Channel& calculation, Rng& rng) {
+    key.scheme().require(Use::calc);
+    Nonce challenge{};
+    rng.fill(challenge);
+    calculation.send(Message::challenge, ByteWriter().raw(key.fingerprint()).raw(challenge).view());
+    const NewHeader results(key.public_key(), rng);
+
+    ByteReader message(calculation.receive(Message::request), "the request");
+    const ByteView mac = message.raw(sizeof(Digest));
+    const ByteView encoded = message.rest();
+    const auto refusal = [](const std::string& cause) {
+        return Error(Fault::bad_input, cause,
+                     "run the query again, and check who else can reach "
+                     "the servers if this was not an accident");
+    };
+    // Whether a request is refused is no secret.
+    if (!ct::declassify(ct::equal(mac, request_mac(key, encoded)))) {
+        throw refusal("the request was altered, or is not from the key's owner");
+    }
+    const Request request = Request::decode(encoded);
+    if (request.challenge != challenge) throw refusal("the request is a replay of an earlier one");
+    Seed seed = transformation_seed(key, encoded);
+    calculation.send(Message::result_header, results.bytes);
+
+    if (const SafePrimeGroup* group = same_r_group(key.scheme())) {
+        calculation.expect_rows(request.rows());
+        return same_r_transformation(*group, key, rng.fork(), calculation);
+    }
+    const auto party =
+        transformation_shares(request, std::move(seed), key, results.key, calculation);
+    evaluate(key.scheme(), request, *party, nullptr);
+}
+
+} // namespace pkx::calc

@@ -1,0 +1,212 @@
+#include "protocols/calc/sharing.hpp"
+
+namespace pkx::calc {
+namespace {
+
+void add_words(ByteView bytes, std::span<Word> to) {
+    for (std::size_t i = 0; i < to.size(); ++i) to[i] += word_at(bytes, i);
+}
+
+/// What the two servers do alike. With d = x - a and e = y - b open, xy = de + db + ea + ab.
+class Shares : public Party {
+public:
+    void set(Wire out, Word k) override { shares_[out].assign(slice_.rows, k & public_part_); }
+
+    void add(Wire out, Wire a, Wire b) override {
+        Words& sum = fresh(out);
+        for (std::size_t i = 0; i < sum.size(); ++i) sum[i] = shares_[a][i] + shares_[b][i];
+    }
+
+    void scale(Wire out, Wire a, Word k) override {
+        Words& scaled = fresh(out);
+        for (std::size_t i = 0; i < scaled.size(); ++i) scaled[i] = shares_[a][i] * k;
+    }
+
+    void prepare(std::span<const Wire> factors) override {
+        const std::size_t rows = slice_.rows;
+        mine_.resize(factors.size() * rows);
+        for (std::size_t n = 0; n < factors.size(); ++n) {
+            const Words& share = shares_[factors[n]];
+            Words& mask = masks_[factors[n]];
+            triples_.masks(factors[n], slice_, mask);
+            for (std::size_t i = 0; i < rows; ++i) mine_[n * rows + i] = share[i] - mask[i];
+        }
+        const ByteView theirs = exchange(bytes_of(mine_));
+        for (std::size_t n = 0; n < factors.size(); ++n) {
+            Words& opened = opened_[factors[n]];
+            opened.resize(rows);
+            for (std::size_t i = 0; i < rows; ++i) {
+                opened[i] = mine_[n * rows + i] + word_at(theirs, n * rows + i);
+            }
+        }
+    }
+
+    void multiply(Wire out, Wire a, Wire b) override {
+        Words& product = fresh(out);
+        product_of_masks(out, product);
+        for (std::size_t i = 0; i < product.size(); ++i) product[i] += open_terms(a, b, i);
+    }
+
+    void add_to_sum(std::size_t outlet, Wire a) override {
+        Word sum = 0;
+        for (const Word share : shares_[a]) sum += share;
+        sums_[outlet] += sum;
+    }
+
+    void add_products_to_sum(std::size_t outlet, Wire a, Wire b) override {
+        Word sum = 0;
+        for (std::size_t i = 0; i < slice_.rows; ++i) sum += open_terms(a, b, i);
+        sums_[outlet] += sum;
+    }
+
+protected:
+    /// Exactly one server adds in the terms that both know.
+    Shares(const Circuit& circuit, Seed seed, bool adds_public_terms)
+        : triples_(std::move(seed)), shares_(circuit.gates.size()), sums_(circuit.outlets.size()),
+          masks_(shares_.size()), opened_(shares_.size()),
+          public_part_(adds_public_terms ? ~Word{0} : 0) {}
+
+    /// Swaps masked shares with the other server.
+    virtual ByteView exchange(ByteView mine) = 0;
+    /// This server's share of ab.
+    virtual void product_of_masks(Wire wire, Words& out) = 0;
+
+    Words& fresh(Wire wire) {
+        shares_[wire].resize(slice_.rows);
+        return shares_[wire];
+    }
+
+    Triples triples_;
+    Slice slice_;
+    std::vector<Words> shares_;
+    Words sums_;
+
+private:
+    [[nodiscard]] Word open_terms(Wire a, Wire b, std::size_t row) const {
+        const Word d = opened_[a][row];
+        const Word e = opened_[b][row];
+        return d * (masks_[b][row] + (e & public_part_)) + e * masks_[a][row];
+    }
+
+    std::vector<Words> masks_;
+    std::vector<Words> opened_;
+    Words mine_;
+    Word public_part_;
+};
+
+class CalculationShares final : public Shares {
+public:
+    CalculationShares(const Circuit& circuit, Seed seed, TableCursor& tables, Channel& owner,
+                      Channel& transformation)
+        : Shares(circuit, std::move(seed), true), tables_(tables), owner_(owner),
+          transformation_(transformation) {}
+
+    void begin(const Slice& slice) override {
+        slice_ = slice;
+        tables_.move_to(slice);
+    }
+
+    void load(Wire out, std::size_t lane) override {
+        std::ranges::copy(tables_.cells(lane), mutable_bytes_of(fresh(out)).begin());
+    }
+
+    void emit(std::size_t /*outlet*/, Wire a) override {
+        result_ = shares_[a];
+        deliver(result_);
+    }
+
+    void finish() override {
+        add_words(owner_.receive(Message::corrections, bytes_of(sums_).size()), sums_);
+        deliver(sums_);
+    }
+
+private:
+    ByteView exchange(ByteView mine) override {
+        const ByteView theirs = transformation_.receive(Message::openings, mine.size());
+        transformation_.send(Message::openings, mine);
+        return theirs;
+    }
+
+    void product_of_masks(Wire /*wire*/, Words& out) override {
+        const MutableByteView bytes = mutable_bytes_of(out);
+        std::ranges::copy(owner_.receive(Message::corrections, bytes.size()), bytes.begin());
+    }
+
+    /// The other share comes padded, so the total is in stored form.
+    void deliver(Words& share) {
+        add_words(transformation_.receive(Message::results, bytes_of(share).size()), share);
+        owner_.send(Message::results, bytes_of(share));
+    }
+
+    TableCursor& tables_;
+    Channel& owner_;
+    Channel& transformation_;
+    Words result_;
+};
+
+class TransformationShares final : public Shares {
+public:
+    TransformationShares(const Request& request, Seed seed, const SecretKey& key,
+                         const FileKey& result_key, Channel& calculation)
+        : Shares(request.circuit, std::move(seed), false), request_(request), key_(key),
+          pads_(Seed()), result_pads_(pads_of(result_key)), calculation_(calculation) {}
+
+    void begin(const Slice& slice) override {
+        slice_ = slice;
+        if (slice.first_row != 0) return;
+        pads_ = pads_of(open_header(request_.tables[slice.table].header, key_));
+    }
+
+    void load(Wire out, std::size_t lane) override {
+        Words& share = fresh(out);
+        pads_.fill(lane, slice_.first_row, share);
+        for (Word& pad : share) pad = -pad;
+    }
+
+    void emit(std::size_t outlet, Wire a) override { deliver(outlet, slice_.position, shares_[a]); }
+
+    void finish() override {
+        for (std::size_t i = 0; i < sums_.size(); ++i) sums_[i] += triples_.sum_of_products(i);
+        deliver(sums_.size(), 0, sums_);
+    }
+
+private:
+    // It speaks first, so that the two servers never both wait to write.
+    ByteView exchange(ByteView mine) override {
+        calculation_.send(Message::openings, mine);
+        return calculation_.receive(Message::openings, mine.size());
+    }
+
+    void product_of_masks(Wire wire, Words& out) override { triples_.products(wire, slice_, out); }
+
+    void deliver(std::size_t lane, std::uint64_t first_row, const Words& share) {
+        result_.resize(share.size());
+        result_pads_.fill(lane, first_row, result_);
+        add_words(bytes_of(share), result_);
+        calculation_.send(Message::results, bytes_of(result_));
+    }
+
+    const Request& request_;
+    Decapsulator key_;
+    Keystream pads_; // of the current table, from its first slice on
+    Keystream result_pads_;
+    Channel& calculation_;
+    Words result_;
+};
+
+} // namespace
+
+std::unique_ptr<Party> calculation_shares(const Circuit& circuit, Seed seed, TableCursor& tables,
+                                          Channel& owner, Channel& transformation) {
+    return std::make_unique<CalculationShares>(circuit, std::move(seed), tables, owner,
+                                               transformation);
+}
+
+std::unique_ptr<Party> transformation_shares(const Request& request, Seed seed,
+                                             const SecretKey& key, const FileKey& result_key,
+                                             Channel& calculation) {
+    return std::make_unique<TransformationShares>(request, std::move(seed), key, result_key,
+                                                  calculation);
+}
+
+} // namespace pkx::calc
