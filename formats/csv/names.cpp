@@ -1,0 +1,60 @@
+#include "formats/csv/names.hpp"
+
+#include "core/error.hpp"
+#include "core/spelling.hpp"
+#include "formats/csv/number.hpp"
+#include "formats/text.hpp"
+#include "protocols/calc/layout.hpp"
+
+#include <csv.h>
+#include <nlohmann/json.hpp>
+
+namespace pkx::csv {
+namespace {
+
+bool needs_apostrophe(std::string_view name) {
+    // Looking past apostrophes lets a name that starts with its own come back unchanged.
+    name = trim(name.substr(std::min(name.find_first_not_of('\''), name.size())));
+    return name.find_first_of("=+-@") == 0 || is_number(name) ||
+           (!name.empty() && name.find_first_not_of("0123456789.,:/-% ") == std::string::npos);
+}
+
+} // namespace
+
+std::string name_in(std::string_view cell) {
+    if (cell.starts_with('\'') && needs_apostrophe(cell)) cell.remove_prefix(1);
+    std::string name;
+    for (; !cell.empty(); cell.remove_prefix(1)) {
+        const bool is_no_break_space = cell.starts_with("\xc2\xa0");
+        if (is_no_break_space) cell.remove_prefix(1);
+        if (!is_no_break_space && white_space.find(cell[0]) == std::string_view::npos) {
+            name += cell[0];
+        } else if (!name.ends_with(' ')) {
+            name += ' ';
+        }
+    }
+    return name;
+}
+
+std::string header_cell(std::string_view name) {
+    std::string text = (needs_apostrophe(name) ? "'" : "") + std::string(name);
+    if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
+    std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
+    csv_write(quoted.data(), quoted.size(), text.data(), text.size());
+    return quoted;
+}
+
+void require_storable(const std::string& name) {
+    const std::string subject = "the column name " + quote(name);
+    if (name.size() > calc::most_name_bytes) {
+        throw Error(Fault::bad_input, subject + " is past the limit of 1,024 bytes", "shorten it");
+    }
+    try {
+        (void)nlohmann::json(name).dump(); // the judge of what a table's JSON can hold
+    } catch (const nlohmann::json::type_error&) {
+        throw Error(Fault::bad_input, subject + " is not UTF-8",
+                    "save the file as UTF-8, or convert it, as with 'iconv -f CP1252 -t UTF-8'");
+    }
+}
+
+} // namespace pkx::csv
