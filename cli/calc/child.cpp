@@ -1,0 +1,90 @@
+#include "cli/calc/child.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <thread>
+
+namespace pkx::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto time_to_end = 500ms;
+
+bool has_terminal() {
+    return Descriptor(open("/dev/tty", O_RDONLY | O_CLOEXEC | O_NOCTTY), "").get() >= 0;
+}
+
+} // namespace
+
+Launch Launch::self(std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), "pkx");
+    // Even a process that cannot be dumped may follow its own link.
+    return {"/proc/self/exe", std::move(arguments)};
+}
+
+Launch Launch::shell(const std::string& command) {
+    return {"/bin/sh", {"sh", "-c", "--", command}};
+}
+
+// Both are taken by value so that this process's copies close, or no stream would ever end.
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
+Child::Child(Launch launch, Descriptor stream)
+    : leads_group_(launch.leads_group && !has_terminal()) {
+    std::vector<char*> arguments;
+    for (std::string& argument : launch.arguments) arguments.push_back(argument.data());
+    arguments.push_back(nullptr);
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, stream.get(), STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, stream.get(), STDOUT_FILENO);
+    if (launch.is_silent) {
+        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    }
+    if (launch.extra.get() >= 0) {
+        posix_spawn_file_actions_adddup2(&actions, launch.extra.get(), extra_descriptor);
+    }
+    // A key or a passphrase may have come in on an inherited descriptor.
+    posix_spawn_file_actions_addclosefrom_np(&actions,
+                                             extra_descriptor + (launch.extra.get() >= 0 ? 1 : 0));
+
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    sigset_t ignored_here;
+    sigemptyset(&ignored_here);
+    sigaddset(&ignored_here, SIGPIPE);
+    sigaddset(&ignored_here, SIGXFSZ);
+    posix_spawnattr_setsigdefault(&attributes, &ignored_here);
+    posix_spawnattr_setflags(&attributes, leads_group_
+                                              ? POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP
+                                              : POSIX_SPAWN_SETSIGDEF);
+    // If it were ignored, the child's number could pass to another process before it is killed.
+    std::signal(SIGCHLD, SIG_DFL);
+    const int code = posix_spawn(&pid_, launch.program.c_str(), &actions, &attributes,
+                                 arguments.data(), environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    if (code != 0) throw system_error("start", launch.program, code);
+}
+
+bool Child::has_ended() const {
+    siginfo_t info{};
+    return waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+Child::~Child() {
+    const auto deadline = std::chrono::steady_clock::now() + time_to_end;
+    for (auto pause = 20us; !has_ended() && std::chrono::steady_clock::now() < deadline;) {
+        std::this_thread::sleep_for(pause += pause / 4);
+    }
+    if (!has_ended() || std::uncaught_exceptions() != 0) kill(leads_group_ ? -pid_ : pid_, SIGKILL);
+    waitpid(pid_, nullptr, 0);
+}
+
+} // namespace pkx::cli

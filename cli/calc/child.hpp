@@ -1,0 +1,44 @@
+// A server's process.
+#pragma once
+
+#include "cli/io/descriptor.hpp"
+
+#include <sys/types.h>
+
+namespace pkx::cli {
+
+/// The descriptor on which a child finds Launch::extra.
+constexpr int extra_descriptor = 3;
+
+struct Launch {
+    /// This program, with these arguments.
+    [[nodiscard]] static Launch self(std::vector<std::string> arguments);
+    /// A command that the user typed, run by /bin/sh.
+    [[nodiscard]] static Launch shell(const std::string& command);
+
+    std::string program;
+    std::vector<std::string> arguments; ///< from the program's name on
+    Descriptor extra;
+    /// For a child that passes its errors on, which would otherwise be printed twice.
+    bool is_silent = false;
+    /// Whether whatever it starts should end with it. That needs a process group, in which ssh
+    /// could not ask for a password, so it applies only where there is no terminal to ask on.
+    bool leads_group = false;
+};
+
+class Child {
+public:
+    /// `stream` becomes its standard input and output.
+    Child(Launch launch, Descriptor stream);
+    Child(const Child&) = delete;
+    /// Gives it a moment to end, and then kills it. Close its stream first.
+    ~Child();
+
+private:
+    [[nodiscard]] bool has_ended() const;
+
+    pid_t pid_ = 0;
+    bool leads_group_;
+};
+
+} // namespace pkx::cli

@@ -1,0 +1,62 @@
+#include "cli/calc/spool.hpp"
+
+#include "core/random.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+namespace pkx::cli {
+namespace {
+
+constexpr std::size_t chunks_in_memory = 16 * MiB / chunk_size;
+
+Descriptor nameless_file() {
+    const char* chosen = std::getenv("TMPDIR");
+    const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen : "/var/tmp";
+    const std::string name = "a temporary file in " + folder;
+    std::string path = folder + "/pkx-XXXXXX";
+    const int fd = mkostemp(path.data(), O_CLOEXEC);
+    if (fd < 0) throw system_error("create", name);
+    unlink(path.c_str());
+    return {fd, name};
+}
+
+} // namespace
+
+Spool::Spool(Source& stream)
+    : keys_(Rng::system().draw<FileKey>(), {}, {}), plain_(chunk_size), sealed_(sealed_chunk_size) {
+    for (std::uint64_t number = 0; size_ == number * chunk_size; ++number) {
+        size_ += stream.read(plain_);
+        if (number < chunks_in_memory) {
+            in_memory_.push_back(plain_);
+            continue;
+        }
+        if (!cipher_) {
+            cipher_.emplace(keys_);
+            file_ = nameless_file();
+        }
+        cipher_->seal(number, plain_, sealed_);
+        file_.write(sealed_);
+    }
+}
+
+ByteView Spool::chunk(std::uint64_t number) {
+    if (number < in_memory_.size()) return in_memory_[number];
+    file_.read(sealed_, (number - in_memory_.size()) * sealed_chunk_size);
+    if (!cipher_->open(number, sealed_, plain_)) throw system_error("read", file_.name(), EIO);
+    return plain_;
+}
+
+std::size_t Spool::read_at(std::uint64_t offset, MutableByteView out) {
+    out = out.first(std::min<std::uint64_t>(out.size(), size_ - std::min(offset, size_)));
+    for (std::size_t done = 0; done < out.size();) {
+        const std::uint64_t at = offset + done;
+        done +=
+            MemorySource(chunk(at / chunk_size).subspan(at % chunk_size)).read(out.subspan(done));
+    }
+    return out.size();
+}
+
+} // namespace pkx::cli

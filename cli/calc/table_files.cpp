@@ -1,0 +1,80 @@
+#include "cli/calc/table_files.hpp"
+
+#include "cli/io/descriptor.hpp"
+
+#include <fcntl.h>
+
+namespace pkx::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+class FileSource final : public Source {
+public:
+    explicit FileSource(Descriptor file) : file_(std::move(file)) {}
+    std::size_t read(MutableByteView out) override { return file_.read(out); }
+
+private:
+    Descriptor file_;
+};
+
+struct Envelope {
+    explicit Envelope(std::shared_ptr<Source> source)
+        : file(std::move(source)), reader(*file, {calc::table_type}) {}
+
+    std::shared_ptr<Source> file;
+    EnvelopeReader reader;
+};
+
+} // namespace
+
+void write_table(Sink& out, Format format, const PublicKey& recipient, const calc::Layout& layout,
+                 const std::function<void(calc::RowSink&)>& produce) {
+    Rng rng = Rng::system();
+    calc::NewHeader header(recipient, rng);
+    const calc::TableHead head(recipient.scheme(), header.bytes, layout);
+    const SecretBytes body = head.body();
+    EnvelopeWriter envelope(out, format, {calc::table_type, recipient.scheme().name(), body});
+    calc::TableWriter writer(head, recipient, std::move(header.key), rng, envelope);
+    produce(writer);
+    writer.finish();
+    envelope.finish();
+}
+
+calc::OpenTable read_table(std::shared_ptr<Source> file) {
+    const auto envelope = std::make_shared<Envelope>(std::move(file));
+    const Object& object = envelope->reader.object();
+    return {calc::TableHead::decode(object.scheme, object.body),
+            {envelope, &envelope->reader.payload()}};
+}
+
+TableFolder::TableFolder(const std::string& root) {
+    std::error_code error;
+    root_ = fs::canonical(root, error);
+    if (error) throw system_error("open", root, error.value());
+}
+
+calc::OpenTable TableFolder::open(const std::string& name) const {
+    // One refusal for every path that leaves the root, so that none tells what lies outside.
+    std::error_code error;
+    const fs::path below = fs::weakly_canonical(root_ / name, error).lexically_relative(root_);
+    if (error || below.empty() || *below.begin() == ".." || name.find('\0') != std::string::npos) {
+        throw Error(Fault::usage, "it is not a path that the server can follow below its root",
+                    "name the table by its path from the folder that the server's --root names");
+    }
+    // The path is now free of links, so one that appears while it is walked is refused.
+    Descriptor file = Descriptor::open(root_, O_PATH | O_DIRECTORY);
+    for (auto part = below.begin(); part != below.end(); ++part) {
+        const int flags = std::next(part) == below.end() ? O_RDONLY | O_NONBLOCK | O_NOCTTY
+                                                         : O_PATH | O_DIRECTORY;
+        const int next = openat(file.get(), part->c_str(), flags | O_NOFOLLOW | O_CLOEXEC);
+        if (next < 0) throw system_error("open", name);
+        file = Descriptor(next, name);
+    }
+    if (!S_ISREG(file.status().st_mode)) {
+        throw Error(Fault::usage, "it is not a regular file", "save the table as a file first");
+    }
+    return read_table(std::make_shared<FileSource>(std::move(file)));
+}
+
+} // namespace pkx::cli
