@@ -20,7 +20,9 @@ def test_keys_and_their_files(pkx, name):
         assert read(public) == read("public")
     (uses,) = (
         scheme["uses"]
-        for scheme in pkx.json("schemes", "--json", pkx.json("inspect", "--json", key)["scheme"])["schemes"]
+        for scheme in pkx.json("schemes", "--json", pkx.json("inspect", "--json", key)["scheme"])[
+            "schemes"
+        ]
     )
     if "encrypt" in uses:
         assert pkx("decrypt", "-i", key, FROZEN / f"{name}.pkx").stdout == b"Format 1.\n"
