@@ -15,8 +15,9 @@ namespace {
 
 constexpr std::size_t most_text_bytes = 64 * MiB;
 
-/// A spreadsheet may quote a cell.
-std::string_view unquoted(std::string_view entry) {
+/// A spreadsheet may quote a cell, and write empty ones after it.
+std::string_view entry_of(std::string_view line) {
+    const std::string_view entry = trim(line.substr(0, line.find_last_not_of(",; \t") + 1));
     const bool is_quoted = entry.size() > 1 && entry.starts_with('"') && entry.ends_with('"');
     return is_quoted ? trim(entry.substr(1, entry.size() - 2)) : entry;
 }
@@ -31,7 +32,7 @@ void for_each_entry(Source& source, const std::function<void(std::string_view)>&
     for (std::size_t number = 1; !text.empty(); ++number) {
         try {
             // Files joined by cat may have a byte-order mark on any line.
-            const std::string_view entry = unquoted(trim(without_byte_order_mark(take_line(text))));
+            const std::string_view entry = entry_of(without_byte_order_mark(take_line(text)));
             if (!entry.empty()) take(entry);
         } catch (const Error& error) {
             throw error.about("line " + std::to_string(number));

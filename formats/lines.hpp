@@ -1,7 +1,7 @@
 // The protocols' plain text: numbers, agreed keys and rosters, one to a line.
 //
-// Readers take any line ending, and skip byte-order marks, blank lines, and spaces or quotes around
-// an entry. An Error names the line.
+// Readers take any line ending, and skip byte-order marks, blank lines, spaces or quotes around
+// an entry, and empty cells after it. An Error names the line.
 #pragma once
 
 #include "core/io.hpp"

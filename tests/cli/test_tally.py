@@ -83,6 +83,7 @@ def test_the_search_stops_at_its_limit(pkx):
         b"1\r20\r3",
         b"\xef\xbb\xbf1\n20\n\xef\xbb\xbf3\n",
         b"\n 1\t\n\n  \n020 \n3\n\n",
+        b'1,\n,\n"20";;\n3\t\n',
         b'"1"\n"20"\n""\n"3"\n',
     ],
 )
@@ -95,6 +96,7 @@ def test_numbers_are_read_as_people_save_them(pkx, office, text):
     [
         (b"votes\n1\n", "line 1: 'votes' is not a whole number"),
         (b"1\r\n\r\n1,234\r\n", "line 3: '1,234' is not a whole number"),
+        (b",5", "line 1: ',5' is not"),
         (b"1.5", "line 1: '1.5' is not"),
         (b"-1", "line 1: '-1' is not"),
         (b"1 2", "line 1: '1 2' is not"),
