@@ -108,6 +108,10 @@ std::vector<vote::Voter> read_roster(Source& source) {
         roster.push_back({std::string(trim(entry.substr(comment), "# \t")), read_public_key(line)});
         roster.back().key.scheme().require(Use::sign);
     });
+    if (roster.empty()) {
+        throw Error(Fault::usage, "it holds no keys",
+                    "add a line from 'pkx pubkey --line' for each voter");
+    }
     return roster;
 }
 

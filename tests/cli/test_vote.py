@@ -253,6 +253,7 @@ def test_bad_rosters_make_no_board(pkx, voters, keys):
         (4, "line 3: ", f"{ann}\n\n{ben[:-3]}"),
         (2, "line 2: a key of scheme cs:ristretto255 cannot be used to sign", f"{ann}\n{alice}"),
         (4, "voter 1 (a) and voter 3 (c) have the same key", f"{ann} #a\n{ben}\n{ann} #c"),
+        (2, "list: it holds no keys", "# club\n"),
         (2, "at least two voters", ann),
         (4, "past the limit of 1,000 voters", f"{ann}\n" * 1001),
     ]:

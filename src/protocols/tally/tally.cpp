@@ -11,6 +11,17 @@ namespace {
 
 // Ciphertext i of a list is its elements 2i and 2i + 1.
 
+void require_one_key(const NamedList& a, const NamedList& b) {
+    const std::string& scheme = a.list.scheme->name();
+    const std::string& other = b.list.scheme->name();
+    if (scheme == other && a.list.recipient == b.list.recipient) return;
+    const std::string difference = scheme == other
+                                       ? "under different keys"
+                                       : "in different groups, " + scheme + " and " + other;
+    throw Error(Fault::bad_input, a.name + " and " + b.name + " are " + difference,
+                "add only lists that were encrypted to one key");
+}
+
 /// Calls take(i, the elements of list i). Short lists share the cores; a long one has them all.
 template <ProtocolGroup G, class Take>
 void read_lists(const G& group, std::span<const NamedList> lists, const Take& take) {
@@ -135,17 +146,7 @@ KeyedList encrypt(const PublicKey& key, std::span<const std::uint64_t> values, R
 
 KeyedList add(std::span<const NamedList> lists, Progress& progress) {
     const KeyedList& first = lists.front().list;
-    for (const auto& [name, list] : lists) {
-        if (list.scheme->name() == first.scheme->name() && list.recipient == first.recipient) {
-            continue;
-        }
-        const std::string difference =
-            list.scheme->name() == first.scheme->name()
-                ? "under different keys"
-                : "in different groups, " + first.scheme->name() + " and " + list.scheme->name();
-        throw Error(Fault::bad_input, lists.front().name + " and " + name + " are " + difference,
-                    "add only lists that were encrypted to one key");
-    }
+    for (const NamedList& other : lists) require_one_key(lists.front(), other);
     progress.expect(total_count(lists));
     return {first.scheme, first.recipient, 1,
             elgamal::visit_group(
