@@ -44,9 +44,6 @@ Child::Child(Launch launch, Descriptor stream)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, stream.get(), STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, stream.get(), STDOUT_FILENO);
-    if (launch.is_silent) {
-        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    }
     if (launch.extra.get() >= 0) {
         posix_spawn_file_actions_adddup2(&actions, launch.extra.get(), extra_descriptor);
     }

@@ -19,8 +19,6 @@ struct Launch {
     std::string program;
     std::vector<std::string> arguments; ///< from the program's name on
     Descriptor extra;
-    /// For a child that passes its errors on, which would otherwise be printed twice.
-    bool is_silent = false;
     /// Whether whatever it starts should end with it. That needs a process group, in which ssh
     /// could not ask for a password, so it applies only where there is no terminal to ask on.
     bool leads_group = false;

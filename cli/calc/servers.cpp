@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include <climits>
+#include <cstdlib>
 
 namespace pkx::cli {
 namespace {
@@ -30,9 +31,7 @@ Launch own_server(const Arguments& arguments, std::vector<std::string> words) {
     for (const std::string name : {"timeout", "threads", "backend", "transformation-server"}) {
         if (const auto value = arguments.value(name)) words.push_back("--" + name + '=' + *value);
     }
-    Launch launch = Launch::self(std::move(words));
-    launch.is_silent = !arguments.has("transformation-server"); // ssh has things to say
-    return launch;
+    return Launch::self(std::move(words));
 }
 
 /// The unlocked key goes straight to its server, past the disk and the calculation server.
@@ -53,15 +52,22 @@ void serve(const std::string& client, Seconds patience,
         throw Error(Fault::usage, "a server talks to another pkx, not to a terminal",
                     "let 'pkx calc run' start it, and do not give ssh the -t option");
     }
-    Link link(Descriptor::duplicate(STDIN_FILENO, "standard input"),
-              Descriptor::duplicate(STDOUT_FILENO, "standard output"), client, patience);
-    try {
-        Rng rng = Rng::system();
-        work(link.channel(), rng);
-    } catch (...) {
-        link.channel().send_failure(current_error());
-        throw;
+    int status = 0;
+    {
+        Link link(Descriptor::duplicate(STDIN_FILENO, "standard input"),
+                  Descriptor::duplicate(STDOUT_FILENO, "standard output"), client, patience);
+        try {
+            Rng rng = Rng::system();
+            return work(link.channel(), rng);
+        } catch (...) {
+            const Error error = current_error();
+            link.channel().send_failure(error);
+            if (!link.channel().has_heard()) throw;
+            status = static_cast<int>(error.fault());
+        }
     }
+    // The owner prints the error, and often shares this process's standard error.
+    std::_Exit(status);
 }
 
 } // namespace
@@ -118,8 +124,13 @@ void serve_calculation(const Arguments& arguments) {
                         "add --transformation-server COMMAND after 'calc serve calculation'");
         }
         Link transformation(std::move(stream), "the transformation server", patience);
-        calc::serve_calculation([&](const std::string& name) { return folder.open(name); }, owner,
-                                transformation.channel(), rng);
+        try {
+            calc::serve_calculation([&](const std::string& name) { return folder.open(name); },
+                                    owner, transformation.channel(), rng);
+        } catch (...) {
+            transformation.channel().send_failure(current_error());
+            throw;
+        }
     });
 }
 

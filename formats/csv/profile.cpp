@@ -8,6 +8,16 @@ namespace {
 constexpr std::size_t most_witness_bytes = 256; // more than a message shows
 constexpr unsigned widest_column = 64;
 
+/// As in $5, 12%, 3 kg, (40) or 40-, but not as in Room 12 or in a date.
+bool is_dressed_number(std::string_view cell) {
+    constexpr std::string_view digits = "0123456789";
+    const std::size_t first = cell.find_first_of(digits);
+    if (first == std::string_view::npos) return false;
+    const auto is_letter = [](char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; };
+    return std::ranges::none_of(cell.substr(0, first), is_letter) &&
+           is_number(cell.substr(first, cell.find_last_of(digits) + 1 - first));
+}
+
 } // namespace
 
 void ColumnProfile::Witness::note(std::string_view text, std::uint64_t at) {
@@ -55,8 +65,18 @@ std::string ColumnProfile::where(const Witness& witness) const {
     return where(witness.row) + quote(witness.cell);
 }
 
+std::optional<std::string> ColumnProfile::dressing() const {
+    if (!is_dressed_number(word_.cell)) return std::nullopt;
+    return where(word_) + " is not a plain number";
+}
+
 void ColumnProfile::require_no_word() const {
     if (!word_) return;
+    if (const auto remark = dressing()) {
+        throw Error(Fault::bad_input, *remark,
+                    "write it without a unit, a currency or a percent sign, and a negative one "
+                    "with a minus in front");
+    }
     throw Error(Fault::bad_input, where(word_) + " is not a number",
                 "correct the cell, or leave it empty if the value is missing; or name the columns "
                 "to keep with --columns, or the row of names with --header-row");

@@ -25,6 +25,8 @@ public:
     [[nodiscard]] bool is_empty() const { return numbers_ == 0 && words_ == 0; }
     [[nodiscard]] bool is_text() const { return words_ > numbers_; }
 
+    /// Says so, if its first word is a number with something around it.
+    [[nodiscard]] std::optional<std::string> dressing() const;
     /// Names the first cell that is not a number, if there is one.
     void require_no_word() const;
     void report_marks(MarksSeen& seen) const;

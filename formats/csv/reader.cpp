@@ -78,6 +78,9 @@ void leave_out_text(std::vector<ColumnProfile>& profiles, std::vector<std::strin
                             ", which has no name");
         } else if (profile.is_text()) {
             text += (text.empty() ? "" : ", ") + quote(profile.name());
+            if (const auto remark = profile.dressing()) {
+                notes.push_back(*remark + "; remove units and signs to keep the column");
+            }
         }
     }
     if (!text.empty()) notes.push_back("left out text columns: " + text);

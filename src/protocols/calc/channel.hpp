@@ -54,6 +54,9 @@ public:
     /// Accepts the peer's progress, which must rise and stay within `rows`.
     void expect_rows(std::uint64_t rows, Progress& progress = Progress::ignored());
 
+    /// Whether the peer has shown that it speaks this protocol.
+    [[nodiscard]] bool has_heard() const { return received_ != 0; }
+
     /// The Error for a message that makes no sense.
     [[nodiscard]] Error malformed(std::string_view how = "a malformed message") const;
 
