@@ -72,7 +72,7 @@ void CellSealer::seal(std::size_t lane, std::uint64_t first_row, std::span<const
     padded_.resize(values.size());
     pads_.fill(lane, first_row, padded_);
     for (std::size_t i = 0; i < values.size(); ++i) padded_[i] += values[i];
-    std::ranges::copy(bytes_of(padded_), cells.begin());
+    std::memcpy(cells.data(), padded_.data(), bytes_of(padded_).size());
 }
 
 CellOpener::CellOpener(const SecretKey& secret_key, const FileKey& key)

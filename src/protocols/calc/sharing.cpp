@@ -7,6 +7,10 @@ void add_words(ByteView bytes, std::span<Word> to) {
     for (std::size_t i = 0; i < to.size(); ++i) to[i] += word_at(bytes, i);
 }
 
+void copy_words(ByteView bytes, std::span<Word> to) {
+    std::memcpy(to.data(), bytes.data(), to.size_bytes());
+}
+
 /// What the two servers do alike. With d = x - a and e = y - b open, xy = de + db + ea + ab.
 class Shares : public Party {
 public:
@@ -106,9 +110,7 @@ public:
         tables_.move_to(slice);
     }
 
-    void load(Wire out, std::size_t lane) override {
-        std::ranges::copy(tables_.cells(lane), mutable_bytes_of(fresh(out)).begin());
-    }
+    void load(Wire out, std::size_t lane) override { copy_words(tables_.cells(lane), fresh(out)); }
 
     void emit(std::size_t /*outlet*/, Wire a) override {
         result_ = shares_[a];
@@ -128,8 +130,7 @@ private:
     }
 
     void product_of_masks(Wire /*wire*/, Words& out) override {
-        const MutableByteView bytes = mutable_bytes_of(out);
-        std::ranges::copy(owner_.receive(Message::corrections, bytes.size()), bytes.begin());
+        copy_words(owner_.receive(Message::corrections, bytes_of(out).size()), out);
     }
 
     /// The other share comes padded, so the total is in stored form.

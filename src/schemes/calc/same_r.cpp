@@ -1,22 +1,27 @@
 #include "schemes/calc/same_r.hpp"
 
+#include "arith/modexp.hpp"
 #include "core/error.hpp"
-#include "core/parallel.hpp"
-
-#include <atomic>
 
 namespace pkx::calc {
 namespace {
 
 using Element = SafePrimeGroup::Element;
 
-constexpr Microseconds membership_cost(8);
-
 /// The secret key is a seed, and x is as long as the group's order, as in the paper.
 Scalar secret_exponent(const SafePrimeGroup& group, ByteView secret_key) {
     if (secret_key.size() != Seed::size) throw damaged("the secret key has the wrong size");
     Rng rng = Hash("calc-same-r-key").add(secret_key).stream();
     return group.scalars().random(rng);
+}
+
+/// The even number below p that is -x modulo the group's order. It sends c1 and -c1 to one power,
+/// so a c1 outside the group shows nothing of x, and needs no Jacobi symbol to keep it out.
+Natural even_negation(const SafePrimeGroup& group, const Scalar& x) {
+    const ScalarField& field = group.scalars();
+    // The order halved, and so rounded down, is -1/2.
+    const Scalar half = field.multiply(x, field.reduce(bytes_of(halve(field.modulus()))));
+    return group.modulus().add(half.limbs(), half.limbs());
 }
 
 Element public_element(const SafePrimeGroup& group, ByteView public_key) {
@@ -118,25 +123,23 @@ void encode_pairs(const SafePrimeGroup& group, std::span<const ElGamalPair> pair
                   MutableByteView out) {
     const std::size_t size = group.encoded_size();
     for (std::size_t i = 0; i < pairs.size(); ++i) {
-        group.encode(pairs[i].c1, out.subspan(2 * i * size, size));
+        group.modulus().encode(pairs[i].c1, out.subspan(2 * i * size, size));
         group.modulus().encode(pairs[i].c2, out.subspan((2 * i + 1) * size, size));
     }
 }
 
 std::optional<std::vector<ElGamalPair>> decode_pairs(const SafePrimeGroup& group, ByteView bytes) {
     const std::size_t size = group.encoded_size();
-    std::vector<ElGamalPair> pairs(bytes.size() / (2 * size));
-    std::atomic<bool> valid = bytes.size() % (2 * size) == 0;
-    parallel_for(pairs.size(), membership_cost, [&](std::size_t i) {
-        auto c1 = group.decode(bytes.subspan(2 * i * size, size));
-        auto c2 = group.modulus().decode(bytes.subspan((2 * i + 1) * size, size));
-        if (c1 && c2) {
-            pairs[i] = {std::move(*c1), std::move(*c2)};
-        } else {
-            valid = false;
-        }
-    });
-    return valid ? std::optional(std::move(pairs)) : std::nullopt;
+    if (bytes.size() % (2 * size) != 0) return std::nullopt;
+    std::vector<ElGamalPair> pairs;
+    for (; !bytes.empty(); bytes = bytes.subspan(2 * size)) {
+        auto c1 = group.modulus().decode(bytes.first(size));
+        auto c2 = group.modulus().decode(bytes.subspan(size, size));
+        // A ciphertext is public.
+        if (!c1 || !c2 || ct::declassify(is_equal(*c1, {}))) return std::nullopt;
+        pairs.push_back({std::move(*c1), std::move(*c2)});
+    }
+    return pairs;
 }
 
 ElGamalEncryptor::ElGamalEncryptor(const SafePrimeGroup& group, ByteView public_key)
@@ -151,25 +154,27 @@ std::vector<ElGamalPair> ElGamalEncryptor::encrypt(std::span<const Natural> mess
         batch.push_back({{group_.generator(), r}});
         batch.push_back({{h_, r}});
     }
-    std::vector<Element> powers = group_.products(batch);
+    const std::vector<Element> powers = group_.products(batch);
     std::vector<ElGamalPair> pairs;
     for (std::size_t i = 0; i < messages.size(); ++i) {
-        pairs.push_back({std::move(powers[2 * i]),
+        pairs.push_back({powers[2 * i].value(),
                          group_.modulus().multiply(messages[i], powers[2 * i + 1].value())});
     }
     return pairs;
 }
 
 ElGamalDecryptor::ElGamalDecryptor(const SafePrimeGroup& group, ByteView secret_key)
-    : group_(group), minus_x_(group.scalars().negate(secret_exponent(group, secret_key))) {}
+    : group_(group), minus_x_(even_negation(group, secret_exponent(group, secret_key))) {}
 
 std::vector<Natural> ElGamalDecryptor::decrypt(std::span<const ElGamalPair> pairs) const {
-    std::vector<Product<Element>> batch;
-    for (const ElGamalPair& pair : pairs) batch.push_back({{pair.c1, minus_x_}});
-    const std::vector<Element> inverses = group_.products(batch);
-    std::vector<Natural> messages;
+    const Modulus& modulus = group_.modulus();
+    std::vector<ModularProduct> batch;
+    for (const ElGamalPair& pair : pairs) {
+        batch.push_back({&modulus, {{pair.c1, {minus_x_, modulus.bits()}}}});
+    }
+    std::vector<Natural> messages = modular_products(batch);
     for (std::size_t i = 0; i < pairs.size(); ++i) {
-        messages.push_back(group_.modulus().multiply(pairs[i].c2, inverses[i].value()));
+        messages[i] = modulus.multiply(messages[i], pairs[i].c2);
     }
     return messages;
 }

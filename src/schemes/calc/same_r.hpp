@@ -9,7 +9,7 @@ namespace pkx::calc {
 
 /// (g^r, m h^r).
 struct ElGamalPair {
-    SafePrimeGroup::Element c1;
+    Natural c1;
     Natural c2;
 };
 
@@ -20,7 +20,7 @@ struct ElGamalPair {
 /// Each pair is c1, then c2.
 void encode_pairs(const SafePrimeGroup& group, std::span<const ElGamalPair> pairs,
                   MutableByteView out);
-/// Empty unless every c1 is in the group and every c2 is reduced.
+/// Empty unless every number is reduced and no c1 is zero.
 [[nodiscard]] std::optional<std::vector<ElGamalPair>> decode_pairs(const SafePrimeGroup& group,
                                                                    ByteView bytes);
 
@@ -45,7 +45,7 @@ public:
 
 private:
     const SafePrimeGroup& group_;
-    Scalar minus_x_;
+    Natural minus_x_;
 };
 
 } // namespace pkx::calc

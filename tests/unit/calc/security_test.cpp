@@ -99,6 +99,17 @@ TEST_CASE("under same-r the calculation server recovers every value without a ke
     CHECK_FALSE(ratio_attack(answers, p).has_value());
 }
 
+TEST_CASE("a c1 outside the group shows nothing of the same-r key") {
+    for (std::uint64_t seed = 0; seed < 8; ++seed) {
+        const KeyPair keys = calc_keys("calc:same-r-1024", seed);
+        const SafePrimeGroup& group = *same_r_group(keys.public_key.scheme());
+        const Natural one = residue_of(group.modulus(), 1);
+        const ElGamalPair order_two{group.modulus().negate(one), one};
+        CHECK(ElGamalDecryptor(group, keys.secret_key.bytes()).decrypt({&order_two, 1})[0] == one);
+        CHECK_FALSE(decode_pairs(group, Bytes(256)).has_value());
+    }
+}
+
 TEST_CASE("under the default the attack fails on everything that either server sees") {
     const mpz_class ring = mpz_class(1) << 128;
     Integers same_factor = plain_ages();
