@@ -196,16 +196,16 @@ Json parse_json(std::string_view text) {
     std::size_t values = 0;
     std::array<std::size_t, most_nesting + 1> members{};
     const auto guard = [&](int depth, Json::parse_event_t event, const Json& /*parsed*/) {
-        using enum Json::parse_event_t;
-        if (event == object_start || event == array_start) {
+        using Event = Json::parse_event_t;
+        if (event == Event::object_start || event == Event::array_start) {
             if (depth >= most_nesting) throw past_json_limit("32 levels of nesting");
             if (++containers > most_containers) throw past_json_limit("16,384 records");
             members.at(depth + 1) = 0;
         }
-        if (event == key && ++members.at(depth) > most_members) {
+        if (event == Event::key && ++members.at(depth) > most_members) {
             throw past_json_limit("256 fields in one record");
         }
-        if (event == value && ++values > most_values) throw past_json_limit("262,144 values");
+        if (event == Event::value && ++values > most_values) throw past_json_limit("262,144 values");
         return true;
     };
     try {

@@ -1,2 +1,87 @@
+"""The calculator, tallies and votes, through the real binary."""
+
+import random
+import sys
+from pathlib import Path
+
+from .tools import ROOT, Targets, digits, duration, medians, peak_mib, peer_times, race, sh, table
+
+GROUPS = ("ristretto255", "t30-q128", "t30-q32")
+VALUES = 100_000
+VOTERS = 50
+
+
+def write_ages(name: str, rows: int) -> None:
+    ages = random.Random(rows).choices([f"{age}\n" for age in range(17, 91)], k=rows)
+    Path(name).write_text("age\n" + "".join(ages))
+
+
+def calculator(targets: Targets) -> str:
+    write_ages("ages.csv", 10_000)
+    for name, scheme in (("owner", "calc"), ("paper", "calc:same-r-1024")):
+        sh(f"pkx keygen -q -s {scheme} -o {name} --allow-weak")
+        sh(f"pkx calc encrypt -r {name}.pub -o {name}.pkxt ages.csv --allow-weak")
+    default, same_r = race(
+        *(f"pkx calc run -i {name}.key {name}.pkxt 'variance(age)'" for name in ("owner", "paper"))
+    )
+    seal = min(peer_times(f"{sys.executable} {ROOT}/scripts/peers/seal.py ages.csv age").values())
+    targets.faster("`calc run`, variance of 10,000 ages", default, "SEAL's BFV", seal, 5)
+    powm = 10_000 * medians("gmp-powm:1024 --seconds 1")["gmp-powm:1024", "exp"]
+    targets.faster("The same under `same-r-1024`", same_r, "one `mpz_powm` a value", powm, 4)
+
+    rows = []
+    for count in (1_000_000, 10_000_000):
+        write_ages("ages.csv", count)
+        row = [f"{count:,}"]
+        for command in (
+            "pkx calc encrypt -r owner.pub --force -o big.pkxt ages.csv",
+            "pkx calc run -i owner.key big.pkxt 'variance(age)'",
+        ):
+            row += [duration(race(command, runs=3)[0]), f"{digits(peak_mib(command))} MiB"]
+        rows.append(row)
+    return table(
+        ["Rows", "`calc encrypt`", "Memory", "`calc run`", "Memory (target: 256 MiB)"], rows
+    )
+
+
+def power_of(group: str) -> float:
+    """One variable-base, constant-time exponentiation. On ristretto255, ElGamal's decap is that
+    and a hash."""
+    op = "decap" if group == "ristretto255" else "exp"
+    return max(medians(f"elgamal:{group} --op {op} --threads 1 --seconds 0.5").values())
+
+
+def tallies(targets: Targets, group: str) -> None:
+    sh(f"pkx keygen -q -s elgamal:{group} -o {group} --allow-weak")
+    flags = f"-r {group}.pub --allow-weak"
+    sh(f"seq {VALUES} > numbers; pkx tally encrypt {flags} --force -o list numbers")
+    steps = {"encrypt": f"{flags} numbers", "mix": f"{flags} list", "add": "list"}
+    times = race(*(f"pkx tally {step} --threads 1 {rest}" for step, rest in steps.items()), runs=1)
+    for step, time in zip(steps, times, strict=True):
+        job = f"`tally {step}`, `{group}`, one thread, each of 100,000"
+        targets.within(job, time / VALUES, "one exponentiation", power_of(group), 3)
+
+
+def election(targets: Targets, group: str) -> list[str]:
+    board = f"board-{group}"
+    sh(f"pkx vote create -q -s elgamal:{group} --allow-weak --question Yes? -R roster {board}")
+    for step in ("register", "prepare", "cast --choice yes"):
+        sh(f"for key in voter*.key; do pkx vote {step} -q --allow-weak -i $key {board}; done")
+    (time,) = race(f"pkx vote count --threads 1 {board}", runs=3)
+    powers = 2 * VOTERS**2 + 10 * VOTERS
+    job = f"`vote count` of 50 voters, `{group}`, one thread"
+    targets.within(job, time, f"its {powers:,} exponentiations", powers * power_of(group), 1.5)
+    size = sum(path.stat().st_size for path in Path(board).glob("*-1.pkx"))
+    return [f"`{group}`", f"{8 * size / VOTERS:.0f} L"]
+
+
 def measure() -> str:
-    return ""
+    targets = Targets()
+    tables = calculator(targets)
+    for group in GROUPS:
+        tallies(targets, group)
+    for n in range(VOTERS):
+        sh(f"pkx keygen -q -s ed25519 -o voter{n}; pkx pubkey --line voter{n}.pub >> roster")
+    sizes = [election(targets, group) for group in GROUPS]
+    heading = ["Group", "Bits that one of L = 50 voters posts, envelopes included (paper: 1253 L)"]
+    return f"{targets}\n\n{tables}\n\n{table(heading, sizes)}"

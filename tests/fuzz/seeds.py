@@ -27,8 +27,7 @@ for path in sorted(FROZEN.rglob("*")):
     for spelling in ("json", "armor", "binary"):
         spelled = pkx("convert", "--format", spelling, path)
         add("envelope", spelled)
-    feature = path.relative_to(FROZEN).parts[0]
-    add(feature if feature in ("files", "calc") else "applications", spelled)
+    add("files" if FROZEN / "files" in path.parents else "applications", spelled)
 
 line = (FROZEN / "files/line.txt").read_bytes()
 add("envelope", line)
@@ -36,3 +35,15 @@ add("envelope", b"# a list\n" + line + line)
 for scheme in json.loads(pkx("schemes", "--json"))["schemes"]:
     add("scheme_names", scheme["name"].encode())
 add("scheme_names", pkx("params", "--q-bits", "32").strip())
+add("applications", b"# a roster\n" + pkx("pubkey", "--line", FROZEN / "files/ed25519.pub"))
+add("applications", b"12\r\n\n 7\n")
+
+for path in (*FROZEN.rglob("*.csv"), *ROOT.glob("examples/*.csv")):
+    add("csv", path.read_bytes())
+add("csv", b'Title\r\n\r\na;"b c"\r\n1.234,5;-2\r\nNA;3\r\nTotal;1\r\n')
+add("expressions", b'mean(x)\ncorrelation(x, -2.5 * y)\nsample_stddev((x - 1)^2)\ncount("a b")')
+add("expressions", b"z = x * y + 3")
+for link in range(5):
+    for scheme in range(2):
+        add("calc_messages", bytes([scheme, link]))
+        add("calc_messages", bytes([scheme, link, 1, 255, 0, 0, 0x11, 9]))
