@@ -6,9 +6,8 @@ from .tools import digits, duration, medians, race, sh, table
 
 
 def measure() -> str:
-    sh(
-        "head -c 1K /dev/urandom > m; pkx keygen -q -s elgamal -o base; pkx encrypt -r base.pub m > b"
-    )
+    sh("head -c 1K /dev/urandom > m; pkx keygen -q -s elgamal -o base")
+    sh("pkx encrypt -r base.pub m > b")
     rows = []
     for scheme in json.loads(sh("pkx schemes --json"))["schemes"]:
         if "encrypt" not in scheme["uses"]:

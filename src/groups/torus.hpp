@@ -112,6 +112,7 @@ private:
     [[nodiscard]] std::optional<Element> into_subgroup(const tower::Symbols& point) const;
     /// For a public element of the torus.
     [[nodiscard]] bool is_in_subgroup(const Element& a) const;
+    [[nodiscard]] bool are_in_subgroup(std::span<const Element> list, ByteView encoding) const;
     [[nodiscard]] bool is_identity(const Element& a) const;
     [[nodiscard]] std::size_t packed_size(std::size_t symbols) const {
         return tower::Symbols::packed_size(tower_.modulus(), symbols);

@@ -82,6 +82,30 @@ std::optional<std::vector<Torus::Element>> Torus::decode_t6_list(const Symbols& 
     return list;
 }
 
+/// A long list is dealt at random into 2^bits buckets, and only their products are tested. Wherever
+/// the others fall, an outsider has at most one bucket to hide in, so it survives all the rounds
+/// with probability at most 2^-128. The deal is hashed from the list, which cannot foresee it.
+bool Torus::are_in_subgroup(std::span<const Element> list, ByteView encoding) const {
+    if (cofactor_ == 1) return true;
+    if (list.size() < 4096) {
+        return all_of(list.size(), power_cost(),
+                      [&](std::size_t i) { return is_in_subgroup(list[i]); });
+    }
+    const std::size_t bits = std::min<std::size_t>(std::bit_width(list.size()) - 8, 10);
+    const Microseconds each(power_cost().count() * static_cast<double>(list.size()) / 32);
+    const Hash deals = Hash("subgroup-test").add(encoding);
+ return all_of(divide_rounding_up(128, bits), each, [&](std::size_t round) {
+        std::vector<std::uint16_t> places(list.size());
+        Hash(deals).add(round).stream().fill(mutable_bytes_of(places));
+        std::vector<Element> buckets(std::size_t{1} << bits, identity());
+        for (std::size_t i = 0; i < list.size(); ++i) {
+            Element& bucket = buckets[places[i] % buckets.size()];
+            bucket = multiply(bucket, list[i]);
+        }
+        return std::ranges::all_of(buckets, [&](const Element& a) { return is_in_subgroup(a); });
+    });
+}
+
 std::optional<std::vector<Torus::Element>> Torus::decode_list(ByteView bytes,
                                                               std::size_t count) const {
     if (count > bytes.size() || bytes.size() < list_size(count)) return std::nullopt;
@@ -97,8 +121,7 @@ std::optional<std::vector<Torus::Element>> Torus::decode_list(ByteView bytes,
 
     auto list = theta_ ? theta_->unchain({std::move(*symbols), std::move(flagged)}, chaining)
                        : decode_t6_list(*symbols);
-    const auto belongs = [&](std::size_t i) { return is_in_subgroup((*list)[i]); };
-    if (!list || !all_of(count, power_cost(), belongs)) return std::nullopt;
+    if (!list || !are_in_subgroup(*list, bytes)) return std::nullopt;
     return list;
 }
 

@@ -58,7 +58,7 @@ def test_every_flag_is_in_its_man_page(command):
     for path in tree_of(command):
         text = help_of(*path)
         assert "Examples:" in text or children_of(*path)
-        own, _, shared = text.partition("Options of every command")
+        own, _, shared = text.partition("\nExamples:")[0].partition("Options of every command")
         for part, manual in ((own, page), (shared, rendered("pkx.1"))):
             for flag in re.findall(r"^  (?:-\w, |    )(--[\w-]+)", part, re.M):
                 assert re.search(rf"^ +(-\w, )?{flag}( |$)", manual, re.M), flag

@@ -189,6 +189,18 @@ TEST_CASE("at tiny q, decoding accepts exactly the subgroup of T6") {
     CHECK(accepted_in_lists == 103);
 }
 
+TEST_CASE("a long list cannot hide outsiders, even two that cancel") {
+    const Torus group({.name = "toy", .n = 6, .q = 47, .l = 103});
+    const Torus of_order_seven({.name = "toy", .n = 6, .q = 47, .l = 7});
+    const Element outsider = of_order_seven.hash_to_element(Hash("test"));
+    std::vector<Element> list(5000, group.generator());
+    CHECK(group.decode_list(group.encode_list(list), list.size()).has_value());
+    list[4321] = outsider;
+    CHECK_FALSE(group.decode_list(group.encode_list(list), list.size()).has_value());
+    list[17] = group.invert(outsider);
+    CHECK_FALSE(group.decode_list(group.encode_list(list), list.size()).has_value());
+}
+
 TEST_CASE("at tiny q, theta takes every affine input") {
     const Torus group(toy_t30());
     const Tower tower(29, tower::shape_for(29, 5));
