@@ -20,7 +20,7 @@ target_link_libraries(pkx_engine PUBLIC pkx::ecm pkx::sodium pkx::crypto pkx::op
 
 pkx_layer(pkx_formats formats)
 target_include_directories(pkx_formats PUBLIC .)
-target_link_libraries(pkx_formats PUBLIC pkx_engine pkx::csv nlohmann_json::nlohmann_json)
+target_link_libraries(pkx_formats PUBLIC pkx_engine pkx::csv pkx::unistring nlohmann_json::nlohmann_json)
 
 pkx_layer(pkx_cli cli)
 target_compile_definitions(pkx_cli PRIVATE PKX_VERSION="${PROJECT_VERSION}")

@@ -22,6 +22,7 @@ pkx_library(ecm ecm.h pkx::gmpxx)
 pkx_library(sodium sodium.h)
 pkx_library(crypto openssl/evp.h Threads::Threads ${CMAKE_DL_LIBS})
 pkx_library(csv csv.h)
+pkx_library(unistring uninorm.h)
 
 # Loading and relocating shared libraries would take longer than encrypting a small file does.
 if(PKX_STATIC AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

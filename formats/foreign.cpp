@@ -30,6 +30,8 @@ constexpr Lookalike by_content[] = {
     {"AGE-SECRET-KEY-", "it is an age secret key, not a pkx one", use_age},
     {armor_start, "other text stands before the armor's BEGIN line",
      "remove everything before that line"},
+    {R"("format": "pkx")", "other text stands before the JSON",
+     "remove everything outside its braces"},
     {"pkx1:", "it is a list of public keys, or a key with other text before it",
      "give a list with -R, or remove the other text"},
 };

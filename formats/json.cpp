@@ -205,7 +205,8 @@ Json parse_json(std::string_view text) {
         if (event == Event::key && ++members.at(depth) > most_members) {
             throw past_json_limit("256 fields in one record");
         }
-        if (event == Event::value && ++values > most_values) throw past_json_limit("262,144 values");
+        if (event == Event::value && ++values > most_values)
+            throw past_json_limit("262,144 values");
         return true;
     };
     try {

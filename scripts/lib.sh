@@ -27,7 +27,7 @@ need_packages() {
 
 need_build_packages() {
     need_packages g++ cmake ninja-build libgmp-dev libsodium-dev libssl-dev libcsv-dev libecm-dev \
-        libcli11-dev nlohmann-json3-dev
+        libunistring-dev libcli11-dev nlohmann-json3-dev
 }
 
 need_test_packages() {

@@ -176,7 +176,8 @@ void Output::flush() {
     if (staged_) return staged_->file().sync();
     if (replaced_ && S_ISBLK(replaced_->st_mode)) stream_.sync();
     // A network file system may report a failed write only when a descriptor is closed.
-    if (const int copy = dup(stream_.get()); copy >= 0 && close(copy) != 0) throw system_error("write", name_);
+    if (const int copy = dup(stream_.get()); copy >= 0 && close(copy) != 0)
+        throw system_error("write", name_);
 }
 
 std::optional<std::string> Output::publish() {

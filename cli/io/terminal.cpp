@@ -4,11 +4,10 @@
 
 #include <sys/ioctl.h>
 #include <unistd.h>
+#include <unistr.h>
 
-#include <clocale>
 #include <cstdio>
 #include <cstdlib>
-#include <cwchar>
 #include <mutex>
 
 namespace pkx::cli {
@@ -39,16 +38,9 @@ void emit(const std::string& text, std::size_t new_status_width = 0) {
 
 /// The length of the character that starts `text`, or zero if it is invalid or a control.
 std::size_t character_length(std::string_view text) {
-    if (const auto byte = static_cast<std::uint8_t>(text[0]); byte < 0x80) {
-        return byte >= ' ' && byte != 0x7f ? 1 : 0;
-    }
-    static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-    const locale_t previous = uselocale(utf8);
-    std::mbstate_t state{};
-    wchar_t code = 0;
-    const std::size_t length = std::mbrtowc(&code, text.data(), text.size(), &state);
-    uselocale(previous);
-    return length <= 4 && code >= 0xa0 ? length : 0;
+    ucs4_t code = 0;
+    const int length = u8_mbtoucr(&code, bytes_of(text).data(), text.size());
+    return length > 0 && code >= ' ' && (code < 0x7f || code >= 0xa0) ? length : 0;
 }
 
 } // namespace

@@ -83,7 +83,7 @@ SecretKey SecretKeyFile::unlock(PassphraseSource& passphrases) {
         std::get<ProtectedKey>(key).unlock(passphrases.existing("Passphrase for " + name));
     if (!unlocked) {
         throw Error(Fault::wrong_key, "the passphrase does not open the key " + name,
-                    "check the passphrase and the keyboard layout");
+                    "check the passphrase, its spaces too, and the keyboard layout");
     }
     return std::move(*unlocked);
 }

@@ -107,7 +107,7 @@ Opened Keyring::open(const Header& header) {
 Error Keyring::nothing_opens(const Header& header, bool tried_passphrase) const {
     if (tried_passphrase) {
         return {Fault::wrong_key, "the passphrase does not open it",
-                "check the passphrase and the keyboard layout"};
+                "check the passphrase, its spaces too, and the keyboard layout"};
     }
     if (header.has_scheme(passphrase_scheme)) {
         return {Fault::wrong_key, "no given key opens it, but it has a passphrase",

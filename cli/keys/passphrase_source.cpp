@@ -8,7 +8,9 @@
 
 #include <fcntl.h>
 #include <termios.h>
+#include <uninorm.h>
 #include <unistd.h>
+#include <unistr.h>
 
 #include <climits>
 
@@ -18,22 +20,41 @@ namespace {
 // A terminal silently cuts a line at 4,095 bytes, so the limit lies below that.
 constexpr std::size_t most_passphrase_bytes = 4000;
 
-SecretBytes checked(std::string_view passphrase) {
-    if (passphrase.empty()) {
-        throw Error(Fault::usage, "the passphrase is empty", "use several random words");
-    }
-    if (passphrase.size() > most_passphrase_bytes ||
-        passphrase.find_first_of("\r\n") != std::string_view::npos) {
-        throw Error(Fault::usage, "the passphrase is not one line of at most 4,000 bytes",
-                    "keep nothing else in a passphrase file");
-    }
-    return to_secret_bytes(bytes_of(passphrase));
+Error too_long() {
+    return {Fault::usage, "the passphrase is not one line of at most 4,000 bytes",
+            "keep nothing else in a passphrase file"};
 }
 
+/// In Unicode's form NFC, since systems differ in how they spell one accented letter.
+SecretBytes canonical(ByteView typed) {
+    if (trim(text_of(typed)).empty())
+        throw Error(Fault::usage, "the passphrase is empty", "use several random words");
+    if (typed.size() > most_passphrase_bytes) throw too_long();
+    if (u8_check(typed.data(), typed.size()) != nullptr) {
+        throw Error(Fault::usage, "the passphrase is not UTF-8 text",
+                    "save it as UTF-8; write random bytes in base64");
+    }
+    SecretBytes normal(3 * typed.size()); // the most that NFC can grow
+    std::size_t size = normal.size();
+    if (u8_normalize(UNINORM_NFC, typed.data(), typed.size(), normal.data(), &size) !=
+        normal.data())
+        throw std::bad_alloc();
+    normal.resize(size);
+    return normal;
+}
+
+/// The file's one line that is not blank.
 SecretBytes read_passphrase(Source& file) {
-    SecretBytes bytes(2 * most_passphrase_bytes);
-    bytes.resize(file.read(bytes));
-    return checked(trim(without_byte_order_mark(text_of(bytes)), "\r\n"));
+    const std::optional<Buffer> whole = read_all(file, 2 * most_passphrase_bytes);
+    if (!whole) throw too_long();
+    std::string_view found;
+    for (auto text = without_byte_order_mark(text_of(whole->view())); !text.empty();) {
+        const std::string_view line = take_line(text);
+        if (trim(line).empty()) continue;
+        if (!found.empty()) throw too_long();
+        found = line;
+    }
+    return canonical(bytes_of(found));
 }
 
 /// Echo is off while it lives, and comes back however the process ends.
@@ -100,7 +121,7 @@ SecretBytes PassphraseSource::ask(const std::string& prompt) const {
          terminal.read(byte.mutable_view()) == 1 && byte.view()[0] != '\n';) {
         line.push_back(byte.view()[0]);
     }
-    return checked(text_of(line));
+    return canonical(line);
 }
 
 } // namespace pkx::cli

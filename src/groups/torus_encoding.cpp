@@ -94,7 +94,7 @@ bool Torus::are_in_subgroup(std::span<const Element> list, ByteView encoding) co
     const std::size_t bits = std::min<std::size_t>(std::bit_width(list.size()) - 8, 10);
     const Microseconds each(power_cost().count() * static_cast<double>(list.size()) / 32);
     const Hash deals = Hash("subgroup-test").add(encoding);
- return all_of(divide_rounding_up(128, bits), each, [&](std::size_t round) {
+    return all_of(divide_rounding_up(128, bits), each, [&](std::size_t round) {
         std::vector<std::uint16_t> places(list.size());
         Hash(deals).add(round).stream().fill(mutable_bytes_of(places));
         std::vector<Element> buckets(std::size_t{1} << bits, identity());

@@ -93,6 +93,7 @@ def test_keys_of_the_wrong_kind_are_named(pkx):
         (b"\x89pkx\r\n\x1a\n\x02\x04", "version 2"),
         (b'{"format": "pkx", "version": 2}', "version 2"),
         (b'{"name": "other"}', "not a pkx object"),
+        (b'```json\n{"format": "pkx"}\n```', "before the JSON"),
         (b"plain words", "not a pkx file"),
     ],
 )
@@ -161,12 +162,13 @@ def test_passphrase_files(pkx):
     phrase = " caf\u00e9 au lait "
     write("lf", phrase + "\n")
     sealed = pkx("encrypt", "-p", "--passphrase-file", "lf", data=b"hi").stdout
-    write("windows", "\ufeff" + phrase + "\r\n")
+    write("windows", "\ufeff" + phrase.replace("\u00e9", "e\u0301") + "\r\n \r\n")
     write("m.pkx", sealed)
     assert shell("pkx decrypt --passphrase-fd 3 m.pkx 3< windows").stdout == b"hi"
     pkx("decrypt", "--passphrase-file", write("trimmed", phrase.strip()), "m.pkx", code=3)
     pkx.refuses(2, "empty", "encrypt", "-p", "--passphrase-file", write("empty", "\n"))
     pkx.refuses(2, "one line", "encrypt", "-p", "--passphrase-file", write("two", "a\nb\n"))
+    pkx.refuses(2, "UTF-8", "encrypt", "-p", "--passphrase-file", write("latin-1", b"caf\xe9"))
     for needs_one in (["decrypt", "m.pkx"], ["encrypt", "-p"], ["keygen", "-p", "-o", "k"]):
         pkx.refuses(2, "--passphrase-file or --passphrase-fd", *needs_one)
     assert not Path("k.key").exists()

@@ -19,16 +19,18 @@ struct Scene {
                                                   generate_keys(find_scheme("ed25519"), rng)},
           election(vote::Election::create(
               group, "?",
-              std::vector<vote::Voter>{{"a", voters[0].public_key}, {"b", voters[1].public_key}}, rng)) {
+              std::vector<vote::Voter>{{"a", voters[0].public_key}, {"b", voters[1].public_key}},
+              rng)) {
         const std::array states{vote::new_state(election, voters[0].secret_key, rng),
                                 vote::new_state(election, voters[1].secret_key, rng)};
         for (std::size_t n = 0; n < 6; ++n) {
             const vote::Board board(election, posts, ignore);
             const SecretKey& key = voters.at(n % 2).secret_key;
             const vote::State& state = states.at(n % 2);
-            posts.push_back({"post", n < 2   ? vote::register_voter(board, key, state, rng)
-                                     : n < 4 ? vote::prepare(board, key, rng)
-                                             : vote::cast(board, key, state, ct::Mask::yes(), rng)});
+            posts.push_back({"post", n < 2 ? vote::register_voter(board, key, state, rng)
+                                     : n < 4
+                                         ? vote::prepare(board, key, rng)
+                                         : vote::cast(board, key, state, ct::Mask::yes(), rng)});
         }
     }
 
@@ -87,7 +89,8 @@ void consume(ByteView input) {
     if (scene == nullptr) return;
     if (type == tally::list_type || type == agree::message_type) consume_list(*scene, type, body);
     if (type == vote::election_type) (void)vote::Election(scene->election.scheme(), body);
-    if (type == vote::state_type) require(std::ranges::equal(vote::State::decode(body).encode(), body));
+    if (type == vote::state_type)
+        require(std::ranges::equal(vote::State::decode(body).encode(), body));
     for (const vote::Round round : vote::rounds) {
         if (type == type_of(round)) consume_post(*scene, round, body);
     }

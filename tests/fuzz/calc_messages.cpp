@@ -10,7 +10,13 @@ namespace {
 
 using namespace calc;
 
-enum Link { to_owner, owner_to_calculation, transformation_to_calculation, to_transformation, table_file };
+enum Link {
+    to_owner,
+    owner_to_calculation,
+    transformation_to_calculation,
+    to_transformation,
+    table_file
+};
 using Links = std::array<Bytes, 5>;
 
 /// An owner believes the number of rows that it is told, and works through them all.
@@ -35,7 +41,8 @@ public:
         const TableHead head(keys_.public_key.scheme(), header.bytes, {2, {{"x", 16, 1, true}}});
         MemorySink file;
         file.write(ByteWriter().blob(head.body()).view());
-        TableWriter(head, keys_.public_key, std::move(header.key), rng, file).write({{7, 9}, {1, 1}});
+        TableWriter(head, keys_.public_key, std::move(header.key), rng, file)
+            .write({{7, 9}, {1, 1}});
         links_[table_file] = to_bytes(file.view());
 
         // Each party gets as far as what the others have sent so far allows.
@@ -51,9 +58,14 @@ public:
 
     /// Runs the party that reads `link`, and stores what it sends.
     void play(Link link, const Links& heard, Links& sent) {
-        Port first(heard.at(link == to_owner || link == to_transformation ? link : owner_to_calculation));
+        Port first(
+            heard.at(link == to_owner || link == to_transformation ? link : owner_to_calculation));
         Port second(heard[transformation_to_calculation]);
-        Rng rng = Hash("fuzz").add(link == to_owner ? 0U : link == to_transformation ? 1U : 2U).stream();
+        Rng rng = Hash("fuzz")
+                      .add(link == to_owner            ? 0U
+                           : link == to_transformation ? 1U
+                                                       : 2U)
+                      .stream();
         try {
             if (link == to_owner) {
                 ask(first.channel, rng);
@@ -84,7 +96,8 @@ private:
 
     void ask(Channel& channel, Rng& rng) {
         FewRows progress;
-        const std::array expressions{parse_expression("sum(x^3 + x)"), parse_expression("variance(x)")};
+        const std::array expressions{parse_expression("sum(x^3 + x)"),
+                                     parse_expression("variance(x)")};
         Query query(keys_.secret_key, std::array{std::string("table")}, expressions, channel);
         answered_ = query.run(rng, nullptr, progress).size() == expressions.size();
     }

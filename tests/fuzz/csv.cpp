@@ -25,7 +25,9 @@ void consume(ByteView input) {
     if (input.size() % 7 == 1) options.totals = csv::Totals::drop;
     const Bytes written = rewrite(input, options);
     try {
-        require(rewrite(written, {.separator = ',', .header_row = 1, .decimal_mark = csv::Mark::point}) == written);
+        require(rewrite(written,
+                        {.separator = ',', .header_row = 1, .decimal_mark = csv::Mark::point}) ==
+                written);
     } catch (const Error&) {
         std::abort(); // pkx wrote what it refuses to read
     }
