@@ -15,7 +15,7 @@ namespace {
 bool needs_apostrophe(std::string_view name) {
     // Looking past apostrophes lets a name that starts with its own come back unchanged.
     name = trim(name.substr(std::min(name.find_first_not_of('\''), name.size())));
-    return name.find_first_of("=+-@") == 0 || is_number(name) ||
+    return name.find_first_of("=+-@") == 0 || name.starts_with("sep=") || is_number(name) ||
            (!name.empty() && name.find_first_not_of("0123456789.,:/-% ") == std::string::npos);
 }
 
@@ -33,12 +33,16 @@ std::string name_in(std::string_view cell) {
             name += ' ';
         }
     }
-    return name;
+    return std::string(trim(name));
 }
 
 std::string header_cell(std::string_view name) {
     std::string text = (needs_apostrophe(name) ? "'" : "") + std::string(name);
-    if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
+    // At the start of a file, a bare name could pass for a byte-order mark or a magic number.
+    const auto is_special = [](unsigned char c) {
+        return c < ' ' || c == ',' || c == ';' || c == '"';
+    };
+    if (std::ranges::none_of(text, is_special) && !text.starts_with("\xef\xbb\xbf")) return text;
     std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
     csv_write(quoted.data(), quoted.size(), text.data(), text.size());
     return quoted;

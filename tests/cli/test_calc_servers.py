@@ -119,6 +119,19 @@ def test_a_failing_server_gives_an_error_and_no_number(pkx, server, fault, code,
         assert done.stdout == b""
 
 
+def test_a_slow_query_may_outlast_the_timeout(pkx):
+    rows = 8192 * 18
+    pkx("calc", "encrypt", "-r", "owner.pub", "-o", "long.pkxt", data=b"x\n" + b"2\n" * rows)
+    # At 0.1 s for each 64 KiB, the openings take longer than the 3 s that the owner would wait.
+    script = (
+        "import os, time\n"
+        "while data := os.read(0, 65536): time.sleep(len(data) / 655360); os.write(1, data)"
+    )
+    slow = f"{TRANSFORMATION} | {shlex.join([sys.executable, '-c', script])}"
+    done = pkx(*RUN, "--timeout", 1, "--transformation-server", slow, "long.pkxt", "sum(x^2)")
+    assert int(done.stdout.split()[1]) == 4 * rows
+
+
 @pytest.mark.skipif(os.getuid() != 0, reason="every other test already runs without privileges")
 def test_children_start_without_privileges(pkx):
     nobody = 65534

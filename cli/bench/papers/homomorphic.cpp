@@ -87,7 +87,8 @@ private:
         std::ranges::transform(ages_, expected.begin(), in_the_clear);
         calc::ArithmeticForm result{form_.values, degree};
         const auto run = [&] { std::ranges::transform(form_.values, result.values.begin(), step); };
-        // Decrypting costs a hundred times what is timed, so one result vouches for the others.
+        // Decrypting costs far more than what is timed, so later results are compared with this
+        // one.
         run();
         const bool is_right = opened(converter_.to_stored(result)) == expected;
         const std::vector<Natural> first = result.values;
@@ -189,8 +190,7 @@ PaperReport homomorphic_paper(Runner& runner) {
              "At 10,000 values the default protocol is " +
                  number_text(paper_protocol.back() / default_protocol.back()) +
                  " times as fast as same-r.",
-             "The paper's privacy claim does not hold: ratios give the calculation server every "
-             "value.",
+             "The paper's privacy claim fails: ratios give the calculation server every value.",
              "HElib is not linked into pkx, so its figures are only quoted.",
              "The ages are made up, and the three parties are threads of one process."}};
 }

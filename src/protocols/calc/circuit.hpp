@@ -28,6 +28,7 @@ struct Gate {
 
     [[nodiscard]] bool reads_a() const { return op != Op::input && op != Op::constant; }
     [[nodiscard]] bool reads_b() const { return op == Op::add || op == Op::multiply; }
+    // NOLINTNEXTLINE(modernize-use-nullptr): it misreads the comparison with zero
     auto operator<=>(const Gate&) const = default;
 };
 
@@ -42,6 +43,7 @@ struct Outlet {
     Wire a = 0;
     Wire b = 0;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): it misreads the comparison with zero
     auto operator<=>(const Outlet&) const = default;
 };
 

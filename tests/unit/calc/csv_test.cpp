@@ -40,10 +40,8 @@ TEST_CASE("every usual spelling of a table gives the same numbers") {
              "a;b\n1;-2,5\n1300;4\n",
              "\"a\";\"b\"\n\"1\";\"-2,5\"\n\"1.300\";\"4\"\n",
              "a\tb\n1\t-2.50\n1,300\t4.0\n",
-             "a,b\n1,\"-2,5\"\n1\xc2\xa0"
-             "300,4\n",
-             "a,b,\n+1,\xe2\x88\x92"
-             "25e-1,\n1.3E3,4.,\n",
+             "a,b\n1,\"-2,5\"\n1\u00a0300,4\n",
+             "a,b,\n+1,\u221225e-1,\n1.3E3,4.,\n",
              "sep=|\na|b\n1|-2.5\n1300|4\n",
              "Sales report,\n,\na,b\n1,-2.5\n1300,4\n",
              "# From: us, today\n# To: you\na;b\n1;-2,5\n1300;4\n",
@@ -61,6 +59,8 @@ TEST_CASE("gaps, lone columns and odd names come through, and can be read again"
         {"a\tb\tc\n\t1\t\n2\t\t3\n", "a,b,c\n,1,\n2,,3\n"},
         {"price\n1,5\n2,25\n", "price\n1.50\n2.25\n"},
         {"Prices\n\nprice\n1.125\n", "price\n1.125\n"},
+        {"\n\xef\xbb\xbfx\n1\n", "\"\xef\xbb\xbfx\"\n1\n"},
+        {"\nsep=x\n1\n", "'sep=x\n1\n"},
         {"x\n-9223372036854775808\n", "x\n-9223372036854775808\n"},
         {"x\n-0.0\n0.000000000000000001\n", "x\n0.000000000000000000\n0.000000000000000001\n"},
         {"x\n1.500000000000000000000000000000000000000000000e+00\n", "x\n1.5\n"},
@@ -94,9 +94,7 @@ TEST_CASE("what is wrong or ambiguous is named") {
         {"a,b\n1,1e99999999999999999999\n", "past the limit of 64 bits"},
         {"a,b\n1,1000\n1,0.30000000000000004\n", "row 2, column 'b': with the column's 17"},
         {"caf\xe9\n1\n", "is not UTF-8"},
-        {"\xff\xfe"
-         "a",
-         "UTF-16"},
+        {"\xff\xfex", "UTF-16"},
         {"PK\x03\x04", "workbook"},
         {"a,b\nx,y\n", "no column of numbers"},
         {"a,b\n", "no rows"},

@@ -151,7 +151,7 @@ inline std::string cause_of(const std::function<void()>& action) {
     return "";
 }
 
-inline bool mentions(const std::string& text, std::string_view words) {
+inline bool mentions(std::string_view text, std::string_view words) {
     return text.find(words) != std::string::npos;
 }
 

@@ -145,7 +145,7 @@ TEST_CASE("under the default the attack fails on everything that either server s
         see(calculation_sees, parties.to_owner);
         for (const ByteView secret :
              {cells.first(sizeof(Word)), ByteView(table.payload).last(32)}) {
-            CHECK(std::ranges::search(parties.to_transformation.bytes, secret).empty());
+            CHECK_FALSE(mentions(text_of(parties.to_transformation.bytes), text_of(secret)));
         }
     }
     REQUIRE(calculation_sees.size() == 21);
@@ -198,6 +198,23 @@ TEST_CASE("a changed bit on any link is an error, never a number") {
                   Fault::bad_input);
         }
     }
+}
+
+TEST_CASE("progress keeps a peer waiting, but only while it rises") {
+    const auto fault_after = [](const std::vector<std::uint64_t>& reports) {
+        Pipe pipe;
+        Channel sender(pipe, pipe, "");
+        for (const std::uint64_t rows : reports) {
+            sender.send(Message::progress, ByteWriter().u64(rows).view());
+        }
+        sender.send(Message::done, {});
+        Channel receiver(pipe, pipe, "");
+        receiver.expect_rows(10);
+        return fault_of([&] { (void)receiver.receive(Message::done); });
+    };
+    CHECK_FALSE(fault_after({3, 10}).has_value());
+    CHECK(fault_after({3, 3}) == Fault::bad_input);
+    CHECK(fault_after({11}) == Fault::bad_input);
 }
 
 TEST_CASE("a server refuses a request that is cut short or out of range") {
