@@ -11,10 +11,10 @@ int main(int argc, char** argv) {
         initialise_libraries();
         const std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
         cli::dispatch(cli::root_command(), words);
-        return 0;
+        cli::end_process(0);
     } catch (...) {
         const Error error = cli::current_error();
         cli::report(error);
-        return static_cast<int>(error.fault());
+        cli::end_process(static_cast<int>(error.fault()));
     }
 }

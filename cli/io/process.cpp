@@ -12,6 +12,9 @@
 #include <csignal>
 #include <mutex>
 
+// Present only under the leak checker, whose own exit handler is among those skipped.
+extern "C" [[gnu::weak]] void __lsan_do_leak_check(); // NOLINT(readability-identifier-naming)
+
 namespace pkx::cli {
 namespace {
 
@@ -52,6 +55,11 @@ void harden_process() {
             open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
         }
     }
+}
+
+void end_process(int status) {
+    if (__lsan_do_leak_check != nullptr) __lsan_do_leak_check();
+    std::_Exit(status);
 }
 
 Error current_error() {

@@ -10,6 +10,9 @@ namespace pkx::cli {
 /// Turns core dumps off, and makes sure that no file can take a closed standard stream's place.
 void harden_process();
 
+/// Skips the libraries' exit handlers, which could tear down an OpenMP team that is still starting.
+[[noreturn]] void end_process(int status);
+
 /// The exception being handled, as an Error.
 [[nodiscard]] Error current_error();
 

@@ -78,6 +78,7 @@ Subject powers(const G& group, std::size_t count) {
         const ScalarField& field = group.scalars();
         return [&, exponent = field.select(fixed, field.from_u64(5), field.random(rng))] {
             std::vector<Product<typename G::Element>> batch;
+            batch.reserve(bases.size());
             for (const auto& base : bases) batch.push_back({{base, exponent}});
             (void)group.products(batch);
         };
