@@ -68,5 +68,5 @@ need_current_releases() {
         return 1
     fi
     micromamba create --quiet --yes --prefix "$PWD/.cache/current" --channel conda-forge \
-        age openssl libsodium gmp catch2 cli11 nlohmann_json >/dev/null
+        age openssl libsodium gmp ecm catch2 cli11 nlohmann_json >/dev/null
 }
