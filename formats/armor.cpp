@@ -92,7 +92,7 @@ std::size_t ArmorSource::read(MutableByteView out) {
     while (size < out.size() && !(ended_ && ready_.empty())) {
         if (ready_.empty()) refill();
         const std::size_t taken = std::min(out.size() - size, ready_.size());
-        std::ranges::copy(ready_.first(taken), out.subspan(size).begin());
+        copy_bytes(ready_.first(taken), out.subspan(size));
         ready_ = ready_.subspan(taken);
         size += taken;
     }

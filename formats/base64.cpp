@@ -45,4 +45,12 @@ std::optional<std::size_t> Base64::decode(std::string_view text, MutableByteView
     return bulk_size + size;
 }
 
+std::optional<Buffer> Base64::decode(std::string_view text) const {
+    Buffer bytes(text.size() / 4 * 3);
+    const auto size = decode(text, bytes.mutable_view());
+    if (!size) return std::nullopt;
+    bytes.drop_unused(*size);
+    return bytes;
+}
+
 } // namespace pkx

@@ -22,6 +22,7 @@ struct Base64 {
     /// `out` holds three bytes for every four characters. Returns how many were decoded.
     [[nodiscard]] std::optional<std::size_t> decode(std::string_view text,
                                                     MutableByteView out) const;
+    [[nodiscard]] std::optional<Buffer> decode(std::string_view text) const;
 };
 
 } // namespace pkx

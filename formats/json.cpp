@@ -4,6 +4,7 @@
 #include "core/ct.hpp"
 #include "core/spelling.hpp"
 #include "formats/base64.hpp"
+#include "formats/text.hpp"
 
 #include <nlohmann/json.hpp>
 #include <sodium.h>
@@ -109,11 +110,9 @@ public:
         return result;
     }
     [[nodiscard]] Buffer bytes(Base64 base64) const {
-        Buffer result(text().size() / 4 * 3);
-        const auto size = base64.decode(text(), result.mutable_view());
-        require(size.has_value());
-        result.drop_unused(*size);
-        return result;
+        std::optional<Buffer> result = base64.decode(text());
+        require(result.has_value());
+        return std::move(*result);
     }
     [[nodiscard]] const Json& list() const {
         require(value_->is_array());
@@ -157,6 +156,38 @@ void encode_fields(const Json& record, const std::vector<Field>& fields, Base64 
             for (const Json& item : member.list()) encode_fields(item, field.items, base64, out);
         }
     }
+}
+
+/// A document without the text of its payload, and that text decoded. The parser takes ten times as
+/// long over a string as base64 does, and holds three copies of it.
+struct SplitDocument {
+    Json root;
+    std::optional<Buffer> payload;
+};
+
+/// Where the first string after "payload": stands, without its quotes.
+std::optional<std::string_view> likely_payload(std::string_view text) {
+    constexpr std::string_view name = R"("payload")";
+    const std::size_t key = text.find(name);
+    if (key == std::string_view::npos) return std::nullopt;
+    const std::string_view after = text.substr(key + name.size());
+    const std::size_t open = after.find('"');
+    const std::size_t close = after.find('"', open + 1);
+    if (close == std::string_view::npos || trim(after.substr(0, open)) != ":") return std::nullopt;
+    return after.substr(open + 1, close - open - 1);
+}
+
+SplitDocument parse_around_payload(std::string_view text) {
+    const auto letters = likely_payload(text);
+    if (auto payload = letters ? Base64{false}.decode(*letters) : std::nullopt) {
+        // The parser has the last word: the hole must turn out to be the payload's value.
+        const std::string hole = "hole " + std::to_string(Rng::system().u64());
+        Json root = parse_json(std::string(text.begin(), letters->begin()) + hole +
+                               std::string(letters->end(), text.end()));
+        if (root.contains("payload") && root["payload"] == hole)
+            return {std::move(root), std::move(payload)};
+    }
+    return {parse_json(text)};
 }
 
 Json record_schema(const std::vector<Field>& fields);
@@ -224,7 +255,7 @@ std::string print_json(const Json& value) {
 }
 
 JsonObject read_json_object(std::string_view text) {
-    const Json root = parse_json(text);
+    auto [root, payload] = parse_around_payload(text);
     if (!root.contains("format") || root["format"] != "pkx") {
         throw Error(Fault::bad_input, "it is JSON, but not a pkx object",
                     "check that this is the file you meant");
@@ -237,8 +268,9 @@ JsonObject read_json_object(std::string_view text) {
 
     ByteWriter body;
     encode_fields(root, type->fields, Base64{type->is_secret}, body);
+    if (type->has_payload && !payload) payload = Member(root, "payload").bytes(Base64{false});
     return {{type, std::string(scheme), Buffer(body.view()), Member(root, "checksum").digest()},
-            type->has_payload ? Member(root, "payload").bytes(Base64{false}) : Buffer()};
+            type->has_payload ? std::move(*payload) : Buffer()};
 }
 
 void write_json_object(const Object& object, std::span<const Buffer> payload, Sink& sink) {

@@ -31,7 +31,7 @@ std::optional<Buffer> read_all(Source& source, std::size_t limit) {
     std::size_t size = source.read(bytes.mutable_view());
     while (size == bytes.size() && size <= limit) {
         Buffer larger(std::min(4 * size, limit + 1));
-        std::ranges::copy(bytes.view(), larger.mutable_view().begin());
+        copy_bytes(bytes.view(), larger.mutable_view());
         bytes = std::move(larger);
         size += source.read(bytes.mutable_view().subspan(size));
     }

@@ -93,7 +93,7 @@ std::string baseline_of(const std::string& scheme, std::string_view op) {
 struct ReusedSink final : Sink {
     explicit ReusedSink(std::size_t size) : bytes(size) {}
     void write(ByteView more) override {
-        std::ranges::copy(more, bytes.begin() + static_cast<std::ptrdiff_t>(used));
+        copy_bytes(more, MutableByteView(bytes).subspan(used));
         used += more.size();
     }
 

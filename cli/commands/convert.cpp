@@ -11,7 +11,7 @@ namespace {
 /// Through the pipeline, so that decoding and encoding overlap.
 void copy(Source& from, Sink& to, Progress& progress) {
     const Transform unchanged = [](const Batch& batch, MutableByteView out) {
-        std::ranges::copy(batch.input, out.begin());
+        copy_bytes(batch.input, out);
         return ByteView(out).first(batch.input.size());
     };
     Pipeline{256 * KiB, 0, [&] { return Transform(unchanged); }}.run(from, to, progress);

@@ -7,7 +7,7 @@
 #include "protocols/calc/layout.hpp"
 
 #include <csv.h>
-#include <nlohmann/json.hpp>
+#include <unistr.h>
 
 namespace pkx::csv {
 namespace {
@@ -53,9 +53,7 @@ void require_storable(const std::string& name) {
     if (name.size() > calc::most_name_bytes) {
         throw Error(Fault::bad_input, subject + " is past the limit of 1,024 bytes", "shorten it");
     }
-    try {
-        (void)nlohmann::json(name).dump(); // the judge of what a table's JSON can hold
-    } catch (const nlohmann::json::type_error&) {
+    if (u8_check(bytes_of(name).data(), name.size()) != nullptr) {
         throw Error(Fault::bad_input, subject + " is not UTF-8",
                     "save the file as UTF-8, or convert it, as with 'iconv -f CP1252 -t UTF-8'");
     }

@@ -1,6 +1,7 @@
 // Byte strings that hold nothing secret, and views of any bytes.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -48,9 +49,16 @@ inline Bytes to_bytes(ByteView bytes) {
     return {bytes.begin(), bytes.end()};
 }
 
+/// To the start of `to`. GCC 12 turns std::ranges::copy, and insert under another allocator, into
+/// a loop over single bytes; this is a memmove.
+inline void copy_bytes(ByteView from, MutableByteView to) {
+    std::copy(from.begin(), from.end(), to.begin());
+}
+
 template <class Container>
 void append(Container& to, ByteView bytes) {
-    to.insert(to.end(), bytes.begin(), bytes.end());
+    to.resize(to.size() + bytes.size());
+    copy_bytes(bytes, MutableByteView(to).last(bytes.size()));
 }
 
 [[nodiscard]] std::string to_hex(ByteView bytes);

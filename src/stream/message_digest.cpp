@@ -12,7 +12,7 @@ struct LeafSink final : Sink {
 
 ByteView hash_leaf(const Batch& batch, MutableByteView out) {
     const Digest digest = leaf_digest(batch.input);
-    std::copy(digest.begin(), digest.end(), out.begin());
+    copy_bytes(digest, out);
     return out.first(digest.size());
 }
 

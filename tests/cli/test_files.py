@@ -150,6 +150,12 @@ def test_convert_is_lossless_and_json_survives_jq(pkx):
     pkx.refuses(4, "follows the armor", "decrypt", "-i", "alice.key", data=armored * 2)
 
 
+def test_json_with_escapes_and_a_decoy_payload(pkx):
+    text = pkx("encrypt", "-r", "alice.pub", "--format", "json", data=noise(5000)).stdout
+    for spelled in (text.replace(b"/", b"\\/"), b'{"note": {"payload": "AAAA"},' + text[1:]):
+        assert pkx("decrypt", "-i", "alice.key", data=spelled).stdout == noise(5000)
+
+
 def test_results_do_not_depend_on_the_threads_granted(pkx, monkeypatch):
     message = noise(3 * MIB)
     write("m", message)

@@ -97,7 +97,7 @@ def test_json_plaintext(pkx):
     write("m", bytes(64 * MIB))
     as_json = ["encrypt", "-r", "alice.pub", "--format", "json"]
     pkx(*as_json, "-o", "m.json", "m", **capped(256, 10))
-    assert pkx(*DECRYPT, "m.json", **capped(768, 10)).stdout == read("m")
+    assert pkx(*DECRYPT, "m.json", **capped(256, 10)).stdout == read("m")
     assert pkx.refuses(4, "64 MiB", *as_json, data=bytes(64 * MIB + 1)).stdout == b""
     pkx.refuses(4, "64 MiB", *as_json, "/dev/zero", **capped(256, 5))
     os.truncate("m", 1 << 36)

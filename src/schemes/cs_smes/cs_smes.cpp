@@ -96,8 +96,8 @@ public:
         const Buffer cs = cs_.derive_public(secrets.cs); // first, as it refuses a bad key sooner
         const Buffer smes = smes_.derive_public(secrets.smes);
         Buffer key(info().public_key_bytes);
-        std::ranges::copy(cs.view(),
-                          std::ranges::copy(smes.view(), key.mutable_view().begin()).out);
+        copy_bytes(smes.view(), key.mutable_view());
+        copy_bytes(cs.view(), key.mutable_view().last(cs.size()));
         return key;
     }
 
