@@ -18,7 +18,6 @@ constexpr int most_nesting = 32;
 constexpr std::size_t most_containers = 16 * 1024;
 constexpr std::size_t most_values = 256 * 1024;
 constexpr std::size_t most_members = 256;
-constexpr std::uint64_t largest_exact_number = std::uint64_t{1} << 53;
 
 Error past_json_limit(const std::string& limit) {
     return {Fault::bad_input, "the JSON is past the limit of " + limit,
@@ -190,36 +189,6 @@ SplitDocument parse_around_payload(std::string_view text) {
     return {parse_json(text)};
 }
 
-Json record_schema(const std::vector<Field>& fields);
-
-Json field_schema(const Field& field) {
-    switch (field.kind) {
-    case Kind::u32:
-        return {{"type", "integer"}, {"minimum", 0}, {"maximum", UINT32_MAX}};
-    case Kind::u64:
-        return {{"type", "integer"}, {"minimum", 0}, {"maximum", largest_exact_number}};
-    case Kind::text:
-        return {{"type", "string"}};
-    case Kind::digest:
-        return {{"type", "string"}, {"pattern", "^[0-9a-f]{64}$"}};
-    case Kind::list:
-        return {{"type", "array"}, {"items", record_schema(field.items)}};
-    case Kind::blob:
-    case Kind::rest:
-        break;
-    }
-    return {{"type", "string"}, {"contentEncoding", "base64"}, {"pattern", "^[A-Za-z0-9+/]*=*$"}};
-}
-
-Json record_schema(const std::vector<Field>& fields) {
-    Json schema{{"type", "object"}, {"required", Json::array()}};
-    for (const Field& field : fields) {
-        schema["required"].push_back(field.name);
-        schema["properties"][std::string(field.name)] = field_schema(field);
-    }
-    return schema;
-}
-
 } // namespace
 
 Json parse_json(std::string_view text) {
@@ -300,24 +269,6 @@ void write_json_object(const Object& object, std::span<const Buffer> payload, Si
 
 Json describe_fields(const Object& object) {
     return FieldDecoder(object, Detail::sizes).body(object.type->fields);
-}
-
-std::string json_schema(const ObjectType& type) {
-    std::vector<Field> fields{{"format", Kind::text},
-                              {"version", Kind::u32},
-                              {"type", Kind::text},
-                              {"scheme", Kind::text}};
-    fields.insert(fields.end(), type.fields.begin(), type.fields.end());
-    fields.push_back({"checksum", Kind::digest});
-    if (type.has_payload) fields.push_back({"payload", Kind::rest});
-
-    Json schema{{"$schema", "https://json-schema.org/draft/2020-12/schema"},
-                {"title", "pkx " + std::string(type.name)}};
-    schema.update(record_schema(fields));
-    schema["properties"]["format"] = {{"const", "pkx"}};
-    schema["properties"]["version"] = {{"const", format_version}};
-    schema["properties"]["type"] = {{"const", type.name}};
-    return print_json(schema);
 }
 
 } // namespace pkx

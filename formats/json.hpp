@@ -10,6 +10,9 @@ namespace pkx {
 
 using Json = nlohmann::ordered_json;
 
+/// Past it, tools that hold numbers as doubles lose digits.
+constexpr std::uint64_t largest_exact_number = std::uint64_t{1} << 53;
+
 /// Refuses text that is nested too deeply or has too many values, before it costs much memory.
 [[nodiscard]] Json parse_json(std::string_view text);
 

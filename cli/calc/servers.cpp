@@ -67,7 +67,7 @@ void serve(const std::string& client, Seconds patience,
         }
     }
     // The owner prints the error, and often shares this process's standard error.
-    std::_Exit(status);
+    end_process(status);
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #include "cli/calc/table_files.hpp"
 
-#include "cli/io/descriptor.hpp"
+#include "cli/io/input.hpp"
 
 #include <fcntl.h>
 
@@ -8,15 +8,6 @@ namespace pkx::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-class FileSource final : public Source {
-public:
-    explicit FileSource(Descriptor file) : file_(std::move(file)) {}
-    std::size_t read(MutableByteView out) override { return file_.read(out); }
-
-private:
-    Descriptor file_;
-};
 
 struct Envelope {
     explicit Envelope(std::shared_ptr<Source> source)

@@ -40,6 +40,20 @@ private:
     bool ended_ = false;
 };
 
+/// An open regular file, read without becoming an Input.
+class FileSource final : public Source {
+public:
+    explicit FileSource(Descriptor file) : file_(std::move(file)) {}
+
+    std::size_t read(MutableByteView out) override { return file_.read(out); }
+    [[nodiscard]] std::optional<std::uint64_t> size_hint() const override {
+        return file_.status().st_size;
+    }
+
+private:
+    Descriptor file_;
+};
+
 /// An EnvelopeReader whose errors so far name the input.
 [[nodiscard]] EnvelopeReader read_envelope(Input& input,
                                            std::initializer_list<std::string_view> types = {});

@@ -44,20 +44,6 @@ Error already_exists(const std::string& name) {
             "choose another name, or add --force to replace it"};
 }
 
-/// An existing file, read without becoming an input.
-class ExistingFile final : public Source {
-public:
-    explicit ExistingFile(const std::string& path) : file_(Descriptor::open(path, O_RDONLY)) {}
-
-    std::size_t read(MutableByteView out) override { return file_.read(out); }
-    [[nodiscard]] std::optional<std::uint64_t> size_hint() const override {
-        return file_.status().st_size;
-    }
-
-private:
-    Descriptor file_;
-};
-
 } // namespace
 
 Content content_of(Format format) {
@@ -115,7 +101,7 @@ void Output::require_not_precious(const struct stat& existing) const {
                     "write somewhere else; not even --force replaces an input");
     }
     if (!S_ISREG(existing.st_mode)) return;
-    if (ExistingFile file(path_); holds_secret(file)) {
+    if (FileSource file(Descriptor::open(path_, O_RDONLY)); holds_secret(file)) {
         throw Error(Fault::usage, name_ + " already holds a secret key",
                     "choose another name; not even --force replaces a secret key");
     }
