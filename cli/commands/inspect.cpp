@@ -39,8 +39,10 @@ std::string plain(const Json& value) {
     if (value.is_string()) return value.get<std::string>();
     if (!value.is_object()) return value.dump();
     std::string text;
-    for (const Json& member : value) {
-        if (member.is_primitive()) text += (text.empty() ? "" : "  ") + plain(member);
+    for (const auto& member : value.items()) {
+        if (!member.value().is_primitive()) continue;
+        text += (text.empty() ? "" : "  ") +
+                (member.value().is_number() ? member.key() + '=' : "") + plain(member.value());
     }
     return text;
 }
