@@ -24,8 +24,10 @@ def calculator(targets: Targets) -> str:
     default, same_r = race(
         *(f"pkx calc run -i {name}.key {name}.pkxt 'variance(age)'" for name in ("owner", "paper"))
     )
-    seal = peer_times(f"{sys.executable} {ROOT}/scripts/peers/seal.py ages.csv age")["seal-variance"]
-    targets.faster("`calc run`, variance of 10,000 ages", default, "SEAL's BFV", seal, 5)
+    seal = peer_times(f"{sys.executable} {ROOT}/scripts/peers/seal.py ages.csv age")
+    targets.faster(
+        "`calc run`, variance of 10,000 ages", default, "SEAL's BFV", seal["seal-variance"], 5
+    )
     powm = 10_000 * medians("gmp-powm:1024 --seconds 1")["gmp-powm:1024", "exp"]
     targets.faster("The same under `same-r-1024`", same_r, "one `mpz_powm` a value", powm, 4)
 
