@@ -191,8 +191,8 @@ void write_object(Sink& out, Format format, const Object& object) {
 }
 
 bool holds_secret(Source& file) {
-    // Sorted JSON names its type last, so a key's whole length is searched.
-    Buffer start(std::min<std::uint64_t>(file.size_hint().value_or(MiB), 8 * MiB));
+    // Sorted JSON names its type last, so far more is searched than any secret key takes.
+    Buffer start(std::min<std::uint64_t>(file.size_hint().value_or(MiB), 256 * KiB));
     const std::size_t size = file.read(start.mutable_view());
     // Without its zero bytes, ASCII in UTF-16 reads as ASCII.
     std::string text(text_of(start.view().first(size)));

@@ -13,6 +13,9 @@
 #include <catch2/catch.hpp>
 #endif
 
+#include <algorithm>
+#include <functional>
+#include <memory>
 #include <optional>
 
 namespace pkx::test {
