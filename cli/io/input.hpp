@@ -24,7 +24,7 @@ public:
     [[nodiscard]] std::optional<std::uint64_t> size_hint() const override;
 
     /// Fails if the file was written to since it was opened: what was read may be torn.
-    void require_unchanged() const;
+    void require_unchanged() const override;
 
     /// Refuses to rewrite in place what is not a regular file, or one whose old content would
     /// survive under another hard link.

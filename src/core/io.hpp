@@ -20,6 +20,13 @@ public:
     virtual ~Source() = default;
     /// Fills `out` unless the end comes first, and returns how much it read.
     virtual std::size_t read(MutableByteView out) = 0;
+    /// The same, except that a slow stream returns after a moment with what has arrived. Only the
+    /// end gives zero.
+    virtual std::size_t read_available(MutableByteView out) { return read(out); }
+    /// From any thread: a read that is waiting for a stream throws, and so does any later one.
+    virtual void interrupt() {}
+    /// Throws if what was read may be torn, because it changed meanwhile.
+    virtual void require_unchanged() const {}
     /// What read has not yet returned, at offsets from zero; null if it can only be streamed.
     virtual RandomAccess* random_access() { return nullptr; }
     /// A guess at how much is left. A file may grow or shrink, so nothing may rely on it.

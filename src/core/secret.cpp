@@ -1,7 +1,8 @@
 #include "core/secret.hpp"
 
+#include "platform/memory.hpp"
+
 #include <sodium.h>
-#include <sys/mman.h>
 
 #include <cstdlib>
 #include <new>
@@ -39,8 +40,8 @@ void* allocate_aligned(std::size_t size) {
         return block + offset;
     }
     void* memory = ::operator new (padded, std::align_val_t{alignment});
-    // Page faults would otherwise cost more than reading a large key. This is only advice.
-    if (alignment == huge_page) madvise(memory, padded, MADV_HUGEPAGE);
+    // Page faults would otherwise cost more than reading a large key.
+    if (alignment == huge_page) platform::prefer_huge_pages(memory, padded);
     return memory;
 }
 
