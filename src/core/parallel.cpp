@@ -1,198 +1,85 @@
-// An ordinary parallel region ends in a barrier, where the caller waits even for a thread that the
-// system has yet to run; on a busy machine that turns microseconds into milliseconds. So the
-// OpenMP team lives apart, in one long region, and helps with whatever the caller has not yet done.
 #include "core/parallel.hpp"
 
 #include <omp.h>
-#include <pthread.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
-#include <condition_variable>
+#include <cstdlib>
 #include <exception>
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include <vector>
 
 namespace pkx {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-using Task = std::function<void(std::size_t)>;
-
-/// Less work than this is not worth passing even to a helper that is awake.
+/// Less work than this is not worth sharing, even with a team that is already there.
 constexpr double least_shared_work_us = 15;
-/// Helpers are woken only for this much work, in one call or in a run of calls.
-constexpr double least_waking_work_us = 500;
-/// Starting them needs more, since on a busy machine a thread also delays the process's exit.
+/// A team is started only once this much work has come along, in one loop or in many.
 constexpr double least_starting_work_us = 2000;
-/// How long a thread stays awake with nothing to do. A longer gap between calls ends a run.
-constexpr std::chrono::microseconds patience{200};
 
 std::atomic<std::size_t> chosen_threads = 0;
-thread_local bool inside_task = false;
 
-/// Whether `ready` came true in time. Yielding leaves a shared core to whoever has work, and
-/// makes it unlikely that a helper loses its core in the middle of a short task.
-template <class Condition>
-bool poll(const Condition& ready) {
-    for (const auto deadline = Clock::now() + patience; !ready(); std::this_thread::yield()) {
-        if (Clock::now() > deadline) return false;
-    }
-    return true;
+/// By default an idle libgomp thread spins for milliseconds, on a core that the I/O threads or
+/// another process may need. This shortens that to about 0.1 ms. It runs before a statically linked
+/// libgomp reads its settings; a shared one has read them already.
+[[gnu::constructor(101)]] void shorten_idle_spinning() {
+    if (std::getenv("OMP_WAIT_POLICY") == nullptr) setenv("GOMP_SPINCOUNT", "8000", 0);
 }
 
-/// The system often queues a new thread behind its busy creator, for milliseconds. This moves it to
-/// another core, and then leaves it free to move again. It is only a hint, so failure is ignored.
-void move_elsewhere(std::thread& thread) {
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
-    cpu_set_t others = allowed;
-    CPU_CLR(sched_getcpu(), &others);
-    pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
-    pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
-}
-
-/// One call's tasks, and the failure among them to report.
-class Job {
-public:
-    Job(std::size_t count, const Task& task) : count_(count), task_(task), first_failed_(count) {}
-
-    [[nodiscard]] std::size_t count() const { return count_; }
-
-    void run(std::size_t index) {
-        if (index > first_failed_) return;
-        try {
-            task_(index);
-        } catch (...) {
-            const std::scoped_lock lock(mutex_);
-            if (index > first_failed_) return;
-            first_failed_ = index;
-            failure_ = std::current_exception();
+/// How many more threads, up to `wanted`, the system lets this process have at once.
+std::size_t count_spare_threads(std::size_t wanted) {
+    std::vector<std::thread> threads;
+    threads.reserve(wanted);
+    std::mutex gate;
+    try {
+        const std::scoped_lock closed(gate);
+        while (threads.size() < wanted) {
+            threads.emplace_back([&] { const std::scoped_lock pass(gate); });
         }
+    } catch (const std::system_error&) {
+        wanted = threads.size();
     }
+    for (std::thread& thread : threads) thread.join();
+    return wanted;
+}
 
-    void rethrow_failure() const {
-        if (failure_) std::rethrow_exception(failure_);
+/// Chooses the number of threads for each of one caller's loops. OpenMP ends the process if the
+/// system refuses it a thread, so a team grows only into room that was just seen to be there.
+class TeamSize {
+public:
+    int for_loop(std::size_t tasks, std::size_t most_threads, double work_us) {
+        work_seen_us_ += work_us;
+        const std::size_t useful = std::min(tasks, most_threads);
+        if (useful > size_ && !refused_ && work_seen_us_ >= least_starting_work_us) {
+            grow_by(useful - size_);
+        }
+        // A loop of few tasks keeps the whole team, since libgomp ends the threads left out.
+        size_ = std::min(size_, most_threads);
+        return static_cast<int>(size_);
     }
 
 private:
-    std::size_t count_;
-    const Task& task_;
-    std::mutex mutex_;
-    std::atomic<std::size_t> first_failed_;
-    std::exception_ptr failure_;
+    /// Takes half of the room at most: a joined thread counts against the limit a moment longer,
+    /// and the I/O threads and other processes draw on the same limit.
+    void grow_by(std::size_t wanted) {
+        const std::size_t granted = count_spare_threads(2 * wanted) / 2;
+        refused_ = granted < wanted;
+        size_ += granted;
+    }
+
+    std::size_t size_ = 1;
+    double work_seen_us_ = 0;
+    bool refused_ = false;
 };
 
-/// It serves one caller at a time.
-class Team {
-public:
-    /// Never destroyed, since its threads may still be waiting in it when the process exits.
-    static Team& instance() {
-        static Team& team = *new Team;
-        return team;
-    }
-
-    /// False, with nothing done, if another thread is using the team.
-    bool run(Job& job, std::size_t helpers, double work_us) {
-        const std::unique_lock turn(turn_, std::try_to_lock);
-        if (!turn) return false;
-        job_ = &job;
-        wanted_ = helpers;
-        unfinished_ = job.count();
-        unclaimed_ = job.count();
-
-        if (Clock::now() - last_finish_ > patience) unaided_work_us_ = 0;
-        unaided_work_us_ += work_us;
-        if (unaided_work_us_ >= (started_ == 0 ? least_starting_work_us : least_waking_work_us)) {
-            unaided_work_us_ = 0;
-            summon(helpers);
-        }
-
-        inside_task = true;
-        work();
-        inside_task = false;
-        const auto finished = [&] { return unfinished_ == 0; };
-        if (!poll(finished)) {
-            std::unique_lock lock(mutex_);
-            job_finished_.wait(lock, finished);
-        }
-        last_finish_ = Clock::now();
-        return true;
-    }
-
-private:
-    void summon(std::size_t helpers) {
-        notify(work_offered_);
-        if (started_ >= helpers) return;
-        try {
-            std::thread host(
-                [this, first = started_, count = static_cast<int>(helpers - started_)] {
-#pragma omp parallel num_threads(count)
-                    help(first + static_cast<std::size_t>(omp_get_thread_num()));
-                });
-            move_elsewhere(host);
-            host.detach();
-            started_ = helpers;
-        } catch (const std::system_error&) {
-            return; // the caller can do everything alone
-        }
-    }
-
-    /// Passing through the mutex ensures that a waiter has either seen the news or begun to wait.
-    void notify(std::condition_variable& waiters) {
-        { const std::scoped_lock lock(mutex_); }
-        waiters.notify_all();
-    }
-
-    [[noreturn]] void help(std::size_t rank) {
-        inside_task = true;
-        const auto needed = [&] { return unclaimed_ != 0 && rank < wanted_; };
-        for (;;) {
-            if (!poll(needed)) {
-                std::unique_lock lock(mutex_);
-                if (!needed()) work_offered_.wait(lock);
-            } else if (work()) {
-                notify(job_finished_);
-            }
-        }
-    }
-
-    /// Runs tasks until none is left, and says whether that finished the job. A claim keeps the
-    /// job alive, so a thread touches the job only while it holds one.
-    bool work() {
-        std::size_t done = 0;
-        for (std::size_t left = unclaimed_; left != 0;) {
-            if (!unclaimed_.compare_exchange_weak(left, left - 1)) continue;
-            job_->run(job_->count() - left);
-            ++done;
-            left = unclaimed_;
-        }
-        return done != 0 && (unfinished_ -= done) == 0;
-    }
-
-    std::atomic<std::size_t> unclaimed_ = 0;
-    std::atomic<std::size_t> unfinished_ = 0;
-    std::atomic<std::size_t> wanted_ = 0;
-    Job* job_ = nullptr;
-
-    std::mutex mutex_;
-    std::condition_variable work_offered_;
-    std::condition_variable job_finished_;
-
-    // These belong to the caller whose turn it is.
-    std::mutex turn_;
-    std::size_t started_ = 0;
-    double unaided_work_us_ = 0;
-    Clock::time_point last_finish_;
-};
+thread_local TeamSize team_size;
 
 } // namespace
 
 std::size_t thread_count() {
-    if (inside_task) return 1;
+    if (omp_get_level() > 0) return 1;
     const std::size_t chosen = chosen_threads;
     return chosen != 0 ? chosen : static_cast<std::size_t>(omp_get_max_threads());
 }
@@ -201,14 +88,35 @@ void set_thread_count(std::size_t threads) {
     chosen_threads = threads;
 }
 
-void parallel_for(std::size_t count, Microseconds each, const Task& task) {
-    const std::size_t threads = std::min(count, thread_count());
+void parallel_for(std::size_t count, Microseconds each,
+                  const std::function<void(std::size_t)>& task) {
     const double work_us = static_cast<double>(count) * each.count();
-    if (threads > 1 && work_us >= least_shared_work_us) {
-        Job job(count, task);
-        if (Team::instance().run(job, threads - 1, work_us)) return job.rethrow_failure();
+    const std::size_t threads = thread_count();
+    if (count < 2 || threads < 2 || work_us < least_shared_work_us) {
+        for (std::size_t i = 0; i < count; ++i) task(i);
+        return;
     }
-    for (std::size_t i = 0; i < count; ++i) task(i);
+
+    // No exception may leave an OpenMP loop.
+    std::mutex failing;
+    std::atomic<std::size_t> first_failed = count;
+    std::exception_ptr failure;
+#pragma omp parallel for schedule(monotonic                                                        \
+                                  : dynamic)                                                       \
+    num_threads(team_size.for_loop(count, threads, work_us))
+    for (std::size_t i = 0; i < count; ++i) {
+        if (i > first_failed) continue;
+        try {
+            task(i);
+        } catch (...) {
+            const std::scoped_lock lock(failing);
+            if (i < first_failed) {
+                first_failed = i;
+                failure = std::current_exception();
+            }
+        }
+    }
+    if (failure) std::rethrow_exception(failure);
 }
 
 } // namespace pkx

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <chrono>
-#include <csignal>
 #include <mutex>
 #include <set>
 #include <thread>
@@ -39,16 +38,6 @@ bool runs_each_once(std::size_t count, Microseconds each) {
     return runs == std::vector(count, 1);
 }
 
-std::atomic<bool> frozen = false;
-std::atomic<bool> thawed = false;
-
-void freeze(int /*signal*/) {
-    frozen = true;
-    const timespec nap{0, 100'000};
-    for (int naps = 0; !thawed && naps < 100'000; ++naps) nanosleep(&nap, nullptr);
-    frozen = false;
-}
-
 } // namespace
 
 TEST_CASE("every task runs once, through many calls and changes of thread count") {
@@ -77,19 +66,18 @@ TEST_CASE("long tasks get as many threads as were chosen, and no more") {
     }
 }
 
-TEST_CASE("the caller does not wait for a helper that cannot run") {
+TEST_CASE("a little work stays on the caller's thread") {
     const ScopedSettings scope(backend(), 2);
-    std::set<pthread_t> threads = gather(2);
-    threads.erase(pthread_self());
-    REQUIRE(threads.size() == 1);
-    // Long enough for the helper to fall asleep, so that it is frozen holding no lock.
-    std::this_thread::sleep_for(std::chrono::milliseconds(200));
-    std::signal(SIGUSR1, freeze);
-    pthread_kill(*threads.begin(), SIGUSR1);
-    REQUIRE(eventually([] { return frozen.load(); }));
-    CHECK(runs_each_once(10, long_task));
-    CHECK(frozen);
-    thawed = true;
+    bool stayed = true;
+    // A new thread has no team yet.
+    std::thread([&] {
+        const std::thread::id caller = std::this_thread::get_id();
+        parallel_for(4, Microseconds(100), [&](std::size_t) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(5));
+            if (std::this_thread::get_id() != caller) stayed = false;
+        });
+    }).join();
+    CHECK(stayed);
 }
 
 TEST_CASE("the failure of the lowest index is the one rethrown, and later tasks are skipped") {
