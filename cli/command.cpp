@@ -3,8 +3,6 @@
 #include "core/error.hpp"
 #include "core/spelling.hpp"
 
-#include <charconv>
-
 namespace pkx::cli {
 
 std::vector<std::string> Arguments::values(std::string_view name) const {
@@ -27,12 +25,6 @@ std::optional<std::uint64_t> Arguments::number(std::string_view name, std::uint6
                         std::to_string(most));
     }
     return parsed;
-}
-
-std::optional<std::uint64_t> parse_whole_number(std::string_view text) {
-    std::uint64_t number = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-    return error == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
 } // namespace pkx::cli

@@ -2,6 +2,8 @@
 // this description.
 #pragma once
 
+#include "core/whole_number.hpp"
+
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -76,8 +78,5 @@ private:
     Values given_;
     std::vector<std::string> operands_;
 };
-
-/// Decimal digits and nothing else.
-[[nodiscard]] std::optional<std::uint64_t> parse_whole_number(std::string_view text);
 
 } // namespace pkx::cli

@@ -28,16 +28,9 @@ void for_each_entry(Source& source, const std::function<void(std::string_view)>&
         throw Error(Fault::bad_input, "it is past the limit of 64 MiB for a list in text",
                     "check that this is the file you meant, or split it");
     }
-    std::string_view text = text_of(whole->view());
-    for (std::size_t number = 1; !text.empty(); ++number) {
-        try {
-            // Files joined by cat may have a byte-order mark on any line.
-            const std::string_view entry = entry_of(without_byte_order_mark(take_line(text)));
-            if (!entry.empty()) take(entry);
-        } catch (const Error& error) {
-            throw error.about("line " + std::to_string(number));
-        }
-    }
+    for_each_line(text_of(whole->view()), [&](std::string_view line) {
+        if (const std::string_view entry = entry_of(line); !entry.empty()) take(entry);
+    });
 }
 
 std::uint64_t parse_value_vartime(std::string_view entry) {

@@ -16,6 +16,19 @@ constexpr std::string_view white_space = " \t\r\n";
 /// Lines end in LF, CRLF or CR. Removes the first from `text`, and returns it without its end.
 [[nodiscard]] std::string_view take_line(std::string_view& text);
 
+/// Visits every line, blank ones too, without its end or a byte-order mark, which files joined by
+/// cat may have on any line. An Error from `visit` is said of "line N".
+template <class Visit>
+void for_each_line(std::string_view text, const Visit& visit) {
+    for (std::size_t number = 1; !text.empty(); ++number) {
+        try {
+            visit(without_byte_order_mark(take_line(text)));
+        } catch (const Error& error) {
+            throw error.about("line " + std::to_string(number));
+        }
+    }
+}
+
 /// All that is left of a source, or nothing if that is more than `limit` bytes.
 [[nodiscard]] std::optional<Buffer> read_all(Source& source, std::size_t limit);
 

@@ -1,10 +1,9 @@
 #include "schemes/hashed_elgamal/hashed_elgamal.hpp"
 
 #include "core/error.hpp"
+#include "core/whole_number.hpp"
 #include "schemes/hashed_elgamal/receiver.hpp"
 #include "schemes/hashed_elgamal/sender.hpp"
-
-#include <charconv>
 
 namespace pkx {
 namespace hashed_elgamal {
@@ -58,13 +57,6 @@ private:
     Parameters parameters_;
 };
 
-std::optional<std::size_t> parse_number(std::string_view text) {
-    std::uint32_t value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-    return value;
-}
-
 bool digits_are_long(const Parameters& parameters) {
     return parameters.digits != 0 && parameters.top_digit_bits() >= least_digit_bits;
 }
@@ -95,8 +87,8 @@ std::unique_ptr<Scheme> make_hashed_elgamal(std::string_view parameters) {
     using namespace hashed_elgamal;
     const std::size_t x = parameters.find('x');
     if (x == std::string_view::npos) return nullptr;
-    const std::optional<std::size_t> bits = parse_number(parameters.substr(0, x));
-    const std::optional<std::size_t> digits = parse_number(parameters.substr(x + 1));
+    const auto bits = parse_whole_number(parameters.substr(0, x), UINT32_MAX);
+    const auto digits = parse_whole_number(parameters.substr(x + 1), UINT32_MAX);
     if (!bits || !digits) return nullptr;
     check({*bits, *digits});
     return std::make_unique<HashedElGamal>(Parameters{*bits, *digits});
