@@ -1,4 +1,6 @@
-# Language level, warnings, hardening, and the rule that gives each vector kernel its flags.
+# Language level, warnings, hardening and sanitizers.
+
+include(CheckCXXCompilerFlag)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -8,8 +10,31 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
-    -Wno-missing-field-initializers -fstack-protector-strong -ffunction-sections -fdata-sections)
-add_link_options(LINKER:--gc-sections,-z,relro,-z,now)
+    -Wno-missing-field-initializers -ffunction-sections -fdata-sections)
+if(APPLE)
+    add_link_options(LINKER:-dead_strip)
+else()
+    add_link_options(LINKER:--gc-sections,-z,relro,-z,now)
+endif()
+
+set(pkx_stack_protection -fstack-protector-strong)
+check_cxx_compiler_flag(-fstack-clash-protection PKX_HAS_STACK_CLASH_PROTECTION)
+if(PKX_HAS_STACK_CLASH_PROTECTION)
+    list(APPEND pkx_stack_protection -fstack-clash-protection)
+endif()
+add_compile_options(${pkx_stack_protection})
+add_compile_definitions(_GLIBCXX_ASSERTIONS)
+
+# Fortified calls need the optimiser, and bypass the sanitizers. Some compilers set a level unasked.
+if(NOT PKX_SANITIZE AND NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
+    set(level 3)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
+        set(level 2)
+    endif()
+    add_compile_options("SHELL:-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=${level}")
+endif()
+set(pkx_unoptimised -O0 -U_FORTIFY_SOURCE)
+
 if(PKX_WERROR)
     add_compile_options(-Werror)
 endif()
@@ -23,24 +48,3 @@ endif()
 if(PKX_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
-
-set(pkx_flags_avx2 -O3 -mavx2 -mbmi2)
-set(pkx_flags_avx512 ${pkx_flags_avx2} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
-set(pkx_flags_ifma ${pkx_flags_avx512} -mavx512ifma)
-
-# A static library of every source below a folder. Only files named *_avx2.cpp, *_avx512.cpp and
-# *_ifma.cpp may use those instructions, so the binary runs on any CPU of its architecture.
-function(pkx_layer target folder)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-    foreach(isa avx2 avx512 ifma)
-        set(kernels ${sources})
-        list(FILTER kernels INCLUDE REGEX "_${isa}\\.cpp$")
-        if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-            set_property(SOURCE ${kernels} PROPERTY COMPILE_OPTIONS ${pkx_flags_${isa}})
-        else()
-            list(REMOVE_ITEM sources ${kernels})
-        endif()
-    endforeach()
-    add_library(${target} STATIC ${sources})
-endfunction()

@@ -4,6 +4,11 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+fail() {
+    echo "$*" >&2
+    exit 1
+}
+
 as_root() {
     if [[ $EUID == 0 ]]; then "$@"; else sudo "$@"; fi
 }
@@ -22,12 +27,35 @@ need_packages() {
     ((${#missing[@]})) || return 0
     as_root apt-get update
     as_root env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y --no-install-recommends "${missing[@]}"
+        apt-get install -y --no-install-recommends --no-remove "${missing[@]}"
 }
 
+# Whether apt offers this package.
+is_offered() {
+    [[ $(LC_ALL=C apt-cache policy "$1" 2>/dev/null) =~ Candidate:\ [0-9] ]]
+}
+
+# Installs the first of these packages that apt offers.
+need_first_offered() {
+    local package
+    command -v apt-get >/dev/null && as_root apt-get update -qq || return
+    for package in "$@"; do
+        if is_offered "$package"; then
+            need_packages "$package"
+            return
+        fi
+    done
+    return 1
+}
+
+# Some systems' libcrypto.a needs zlib and zstd.
+libraries=(libgmp-dev libsodium-dev libssl-dev zlib1g-dev libzstd-dev libgcrypt20-dev
+    libgpg-error-dev libcsv-dev libecm-dev libunistring-dev)
+
 need_build_packages() {
-    need_packages g++ cmake ninja-build libgmp-dev libsodium-dev libssl-dev libcsv-dev libecm-dev \
-        libunistring-dev libcli11-dev nlohmann-json3-dev
+    need_packages g++ cmake make ninja-build libcli11-dev nlohmann-json3-dev "${libraries[@]}"
+    command -v pkg-config >/dev/null || need_packages pkgconf
+    pkg-config --atleast-version=1.0.22 libsodium || scripts/fetch-libsodium
 }
 
 need_test_packages() {
@@ -35,7 +63,7 @@ need_test_packages() {
     need_packages catch2 python3 python3-venv valgrind jq time man-db zsh fish openssh-server \
         openssh-client
     # From version 3, the library is a package of its own.
-    if apt-cache show libcatch2-dev >/dev/null 2>&1; then need_packages libcatch2-dev; fi
+    if is_offered libcatch2-dev; then need_packages libcatch2-dev; fi
     need_python -r tests/requirements.txt
 }
 

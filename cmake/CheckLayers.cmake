@@ -1,0 +1,43 @@
+# cmake -DROOT=CHECKOUT -P CheckLayers.cmake fails if a file includes one from a higher layer.
+cmake_minimum_required(VERSION 3.22)
+
+set(layers platform src/core src/arith src/groups src/schemes src/stream src/protocols formats
+    containers cli)
+list(JOIN layers "|" any_layer)
+list(JOIN layers " < " order)
+
+# What is in no layer, such as tests/, is above them all.
+function(height_of path result)
+    list(LENGTH layers height)
+    if(path MATCHES "^(${any_layer})/")
+        list(FIND layers ${CMAKE_MATCH_1} height)
+    endif()
+    set(${result} ${height} PARENT_SCOPE)
+endfunction()
+
+list(TRANSFORM layers REPLACE "^([^/]+).*" "${ROOT}/\\1/*.?pp" OUTPUT_VARIABLE patterns)
+list(REMOVE_DUPLICATES patterns)
+file(GLOB_RECURSE files RELATIVE ${ROOT} ${patterns})
+
+set(directive "^[ \t]*#[ \t]*include[ \t]*[\"<]([^\">]+)")
+foreach(file ${files})
+    if(NOT file MATCHES "^(${any_layer})/")
+        message(SEND_ERROR "${file} is in no layer. The layers are ${order}.")
+    endif()
+    height_of(${file} own)
+    cmake_path(GET file PARENT_PATH folder)
+    file(STRINGS ${ROOT}/${file} lines REGEX "${directive}")
+    foreach(line ${lines})
+        string(REGEX MATCH "${directive}" line "${line}")
+        foreach(included ${folder}/${CMAKE_MATCH_1} src/${CMAKE_MATCH_1} ${CMAKE_MATCH_1})
+            if(EXISTS ${ROOT}/${included} AND NOT IS_DIRECTORY ${ROOT}/${included})
+                cmake_path(NORMAL_PATH included)
+                height_of(${included} other)
+                if(other GREATER own)
+                    message(SEND_ERROR "${file} includes ${included}, which is above it: ${order}.")
+                endif()
+                break()
+            endif()
+        endforeach()
+    endforeach()
+endforeach()
