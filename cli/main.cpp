@@ -2,12 +2,14 @@
 #include "cli/io/process.hpp"
 #include "cli/io/terminal.hpp"
 #include "cli/parser.hpp"
+#include "cli/wiping_heap.hpp"
 #include "core/library.hpp"
 
 int main(int argc, char** argv) {
     using namespace pkx;
     try {
         cli::harden_process();
+        if (argc > 0) cli::set_invocation_name(argv[0]);
         initialise_libraries();
         const std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
         cli::dispatch(cli::root_command(), words);

@@ -3,34 +3,19 @@
 #include "cli/io/descriptor.hpp"
 #include "core/ct.hpp"
 #include "formats/text.hpp"
+#include "platform/machine.hpp"
 
-#include <linux/perf_event.h>
-#include <sys/syscall.h>
 #include <sys/utsname.h>
-#include <unistd.h>
 
 #include <chrono>
-#include <fstream>
 
 namespace pkx::cli {
 namespace {
 
-/// Invalid in most virtual machines, and where the kernel forbids it.
-Descriptor open_cycle_counter() {
-    perf_event_attr event{};
-    event.size = sizeof event;
-    event.type = PERF_TYPE_HARDWARE;
-    event.config = PERF_COUNT_HW_CPU_CYCLES;
-    event.exclude_kernel = 1;
-    event.exclude_hv = 1;
-    return {static_cast<int>(syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC)),
-            "the cycle counter"};
-}
-
 CoreClock measure_clock() {
     constexpr std::uint64_t rounds = 50'000;
     constexpr std::uint64_t chain = 16;
-    const Descriptor counter = open_cycle_counter();
+    const Descriptor counter(platform::open_cycle_counter(), "the cycle counter");
     const auto count = [&] {
         std::array<std::uint64_t, 1> cycles{};
         if (counter.get() >= 0) counter.read(mutable_bytes_of(cycles));
@@ -64,13 +49,7 @@ const CoreClock& core_clock() {
 }
 
 std::string cpu_name() {
-    std::ifstream info("/proc/cpuinfo");
-    for (std::string line; std::getline(info, line);) {
-        if (line.starts_with("model name")) {
-            return std::string(trim(std::string_view(line).substr(line.find(':') + 1)));
-        }
-    }
-    return "unknown CPU";
+    return std::string(trim(platform::cpu_name().value_or("unknown CPU")));
 }
 
 std::string system_name() {

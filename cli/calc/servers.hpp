@@ -1,9 +1,9 @@
 // Starting the two servers, and being one.
 #pragma once
 
-#include "cli/calc/child.hpp"
 #include "cli/calc/link.hpp"
 #include "cli/command.hpp"
+#include "cli/io/child.hpp"
 #include "schemes/keys.hpp"
 
 namespace pkx::cli {

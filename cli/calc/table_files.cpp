@@ -1,6 +1,7 @@
 #include "cli/calc/table_files.hpp"
 
 #include "cli/io/input.hpp"
+#include "platform/files.hpp"
 
 #include <fcntl.h>
 
@@ -54,11 +55,13 @@ calc::OpenTable TableFolder::open(const std::string& name) const {
                     "name the table by its path from the folder that the server's --root names");
     }
     // The path is now free of links, so one that appears while it is walked is refused.
-    Descriptor file = Descriptor::open(root_, O_PATH | O_DIRECTORY);
+    Descriptor file(platform::open_folder(AT_FDCWD, root_.c_str()), root_);
+    if (file.get() < 0) throw system_error("open", root_);
     for (auto part = below.begin(); part != below.end(); ++part) {
-        const int flags = std::next(part) == below.end() ? O_RDONLY | O_NONBLOCK | O_NOCTTY
-                                                         : O_PATH | O_DIRECTORY;
-        const int next = openat(file.get(), part->c_str(), flags | O_NOFOLLOW | O_CLOEXEC);
+        constexpr int flags = O_RDONLY | O_NONBLOCK | O_NOCTTY | O_NOFOLLOW | O_CLOEXEC;
+        const int next = std::next(part) == below.end()
+                             ? openat(file.get(), part->c_str(), flags)
+                             : platform::open_folder(file.get(), part->c_str(), O_NOFOLLOW);
         if (next < 0) throw system_error("open", name);
         file = Descriptor(next, name);
     }

@@ -1,6 +1,8 @@
 #include "cli/io/descriptor.hpp"
 
 #include "cli/command.hpp"
+#include "platform/files.hpp"
+#include "platform/streams.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -38,6 +40,12 @@ const char* remedy_for(int code) {
     }
 }
 
+Descriptor copy_of(int fd, const std::string& name) {
+    const int copy = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+    if (copy < 0) throw system_error("open", name);
+    return {copy, name};
+}
+
 } // namespace
 
 Error system_error(std::string_view verb, const std::string& name, int code) {
@@ -62,9 +70,11 @@ std::optional<int> descriptor_named(std::string_view path) {
 Descriptor Descriptor::duplicate(int fd, const std::string& name) {
     // Whatever pkx opens is close-on-exec, and must not pass for something that it inherited.
     if (fcntl(fd, F_GETFD) != 0) throw system_error("open", name, EBADF);
-    const int copy = fcntl(fd, F_DUPFD_CLOEXEC, 0);
-    if (copy < 0) throw system_error("open", name);
-    return {copy, name};
+    return copy_of(fd, name);
+}
+
+Descriptor Descriptor::copy() const {
+    return copy_of(fd_, name_);
 }
 
 Descriptor Descriptor::open(const std::string& path, int flags) {
@@ -76,11 +86,12 @@ Descriptor Descriptor::open(const std::string& path, int flags) {
 Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
     std::swap(fd_, other.fd_);
     std::swap(name_, other.name_);
+    std::swap(traffic_, other.traffic_);
     return *this;
 }
 
 Descriptor::~Descriptor() {
-    if (fd_ >= 0) close(fd_);
+    if (fd_ >= 0) ::close(fd_);
 }
 
 struct stat Descriptor::status() const {
@@ -110,6 +121,13 @@ std::size_t Descriptor::read(MutableByteView out, std::optional<std::uint64_t> o
     return done;
 }
 
+std::optional<std::size_t> Descriptor::read_once(MutableByteView out) const {
+    const ssize_t size = ::read(fd_, out.data(), out.size());
+    if (size >= 0) return size;
+    if (errno != EINTR && errno != EAGAIN) throw system_error("read", name_);
+    return std::nullopt;
+}
+
 void Descriptor::write(ByteView bytes) const {
     while (!bytes.empty()) {
         const ssize_t size = ::write(fd_, bytes.data(), bytes.size());
@@ -119,12 +137,20 @@ void Descriptor::write(ByteView bytes) const {
 }
 
 void Descriptor::sync() const {
-    // EINVAL means that this file system has nothing to flush.
-    if (fsync(fd_) != 0 && errno != EINVAL) throw system_error("flush", name_);
+    while (platform::flush_to_disk(fd_) != 0) {
+        if (errno == EINVAL || errno == ENOTSUP) return; // this file system has nothing to flush
+        if (errno != EINTR) throw system_error("flush", name_);
+    }
 }
 
-void Descriptor::widen_pipe() const {
-    fcntl(fd_, F_SETPIPE_SZ, static_cast<int>(1 * MiB));
+void Descriptor::close() {
+    if (::close(std::exchange(fd_, -1)) != 0) throw system_error("write", name_);
+}
+
+void Descriptor::count_traffic(std::size_t size) {
+    constexpr std::size_t busy = 128 * KiB;
+    if (traffic_ < busy && traffic_ + size >= busy) platform::widen_pipe(fd_, 1 * MiB);
+    traffic_ += size;
 }
 
 } // namespace pkx::cli

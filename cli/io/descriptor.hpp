@@ -26,6 +26,8 @@ public:
     /// A copy of an inherited descriptor.
     [[nodiscard]] static Descriptor duplicate(int fd, const std::string& name);
     [[nodiscard]] static Descriptor open(const std::string& path, int flags);
+    /// Another descriptor for the same open file.
+    [[nodiscard]] Descriptor copy() const;
     Descriptor(Descriptor&& other) noexcept { *this = std::move(other); }
     Descriptor& operator=(Descriptor&& other) noexcept;
     ~Descriptor();
@@ -36,17 +38,24 @@ public:
 
     /// Fills `out` unless the end comes first; from `offset` if given.
     std::size_t read(MutableByteView out, std::optional<std::uint64_t> offset = {}) const;
+    /// One system call's worth: zero at the end, and nothing if it must be tried again.
+    [[nodiscard]] std::optional<std::size_t> read_once(MutableByteView out) const;
     void write(ByteView bytes) const;
     void sync() const;
+    /// A network or FUSE file system may report a failed write only now.
+    void close();
 
-    /// Asks for a larger buffer if this is a pipe, which saves most of the context switches.
-    void widen_pipe() const;
+    /// Counts bytes that went through. A pipe that proves busy gets a larger buffer, which saves
+    /// most of the context switches; not every pipe does, since their memory is limited.
+    void count_traffic(std::size_t size);
+    [[nodiscard]] std::uint64_t traffic() const { return traffic_; }
 
 private:
     void wait_or_throw(short event, std::string_view verb) const;
 
     int fd_ = -1;
     std::string name_;
+    std::uint64_t traffic_ = 0;
 };
 
 } // namespace pkx::cli

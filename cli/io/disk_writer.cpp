@@ -1,6 +1,7 @@
 #include "cli/io/disk_writer.hpp"
 
-#include <fcntl.h>
+#include "platform/files.hpp"
+
 #include <unistd.h>
 
 namespace pkx::cli {
@@ -32,21 +33,18 @@ void DiskWriter::submit() {
 }
 
 void DiskWriter::write_block(ByteView block) const {
-    if (set_direct(true)) {
+    if (platform::set_direct_writes(file_.get(), true)) {
         const ssize_t size = ::write(file_.get(), block.data(), block.size());
         if (size < 0 && errno != EINVAL && errno != EINTR)
             throw system_error("write", file_.name());
         block = block.subspan(std::max<ssize_t>(size, 0));
-        if (!set_direct(false)) throw system_error("write", file_.name());
+        if (!platform::set_direct_writes(file_.get(), false))
+            throw system_error("write", file_.name());
     }
     // Some file systems refuse direct writes, and a short one leaves the offset unaligned.
     if (block.empty()) return;
     file_.write(block);
-    sync_file_range(file_.get(), 0, 0, SYNC_FILE_RANGE_WRITE);
-}
-
-bool DiskWriter::set_direct(bool direct) const {
-    return fcntl(file_.get(), F_SETFL, direct ? O_DIRECT : 0) == 0;
+    platform::start_write_back(file_.get());
 }
 
 void DiskWriter::finish() {
@@ -54,7 +52,7 @@ void DiskWriter::finish() {
     file_.write(filling_.view().first(std::exchange(filled_, 0)));
     filling_ = Buffer();
     flying_ = Buffer();
-    sync_file_range(file_.get(), 0, 0, SYNC_FILE_RANGE_WRITE);
+    platform::start_write_back(file_.get());
 }
 
 } // namespace pkx::cli

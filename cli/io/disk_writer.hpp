@@ -23,7 +23,6 @@ public:
 private:
     void submit();
     void write_block(ByteView block) const;
-    [[nodiscard]] bool set_direct(bool direct) const;
 
     const Descriptor& file_;
     std::size_t cached_ = 0;

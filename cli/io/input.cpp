@@ -1,5 +1,7 @@
 #include "cli/io/input.hpp"
 
+#include "platform/files.hpp"
+
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -43,7 +45,14 @@ Input::Input(const std::string& path) {
     if (S_ISDIR(status_.st_mode)) throw system_error("read", name(), EISDIR);
     is_own_file_ = !inherited && S_ISREG(status_.st_mode);
     if (inherited && S_ISREG(status_.st_mode)) {
-        position_ = std::max<off_t>(0, lseek(file_.get(), 0, SEEK_CUR));
+        start_ = std::max<off_t>(0, lseek(file_.get(), 0, SEEK_CUR));
+    }
+    if (!S_ISREG(status_.st_mode) && !S_ISBLK(status_.st_mode)) {
+        // Waiting for the wrong end of a pipe would never end.
+        if ((fcntl(file_.get(), F_GETFL) & O_ACCMODE) == O_WRONLY) {
+            throw system_error("read", name(), EBADF);
+        }
+        waiter_.emplace();
     }
     remember(status_);
 }
@@ -53,14 +62,30 @@ bool Input::is_terminal() const {
 }
 
 std::size_t Input::read(MutableByteView out) {
-    if (ended_) return 0; // a terminal would wait for a second end of file
-    const std::size_t size = file_.read(out);
-    // Pipe memory is limited for each user, so only a long stream asks for more.
-    constexpr std::size_t long_stream = 128 * KiB;
-    if (position_ < long_stream && position_ + size >= long_stream) file_.widen_pipe();
-    position_ += size;
-    ended_ = size < out.size();
-    return size;
+    return fill(out, std::nullopt);
+}
+
+std::size_t Input::read_available(MutableByteView out) {
+    return fill(out, std::chrono::milliseconds(20));
+}
+
+void Input::interrupt() {
+    if (waiter_) waiter_->interrupt();
+}
+
+std::size_t Input::fill(MutableByteView out, std::optional<std::chrono::milliseconds> patience) {
+    std::size_t done = 0;
+    std::optional<StreamWaiter::Clock::time_point> deadline;
+    // The end is remembered, since a terminal would wait for a second one.
+    while (done < out.size() && !ended_ && (!waiter_ || waiter_->wait(file_, deadline))) {
+        const std::optional<std::size_t> size = file_.read_once(out.subspan(done));
+        if (!size) continue;
+        if (patience && done == 0) deadline = StreamWaiter::Clock::now() + *patience;
+        file_.count_traffic(*size);
+        done += *size;
+        ended_ = *size == 0;
+    }
+    return done;
 }
 
 RandomAccess* Input::random_access() {
@@ -69,20 +94,22 @@ RandomAccess* Input::random_access() {
 }
 
 std::size_t Input::read_at(std::uint64_t offset, MutableByteView out) {
-    return file_.read(out, position_ + offset);
+    return file_.read(out, position() + offset);
 }
 
 std::optional<std::uint64_t> Input::size_hint() const {
     if (!S_ISREG(status_.st_mode)) return std::nullopt;
     const auto size = static_cast<std::uint64_t>(status_.st_size);
-    return size - std::min(size, position_);
+    return size - std::min(size, position());
 }
 
 void Input::require_unchanged() const {
     if (!S_ISREG(status_.st_mode)) return;
     const struct stat now = file_.status();
-    if (now.st_size != status_.st_size || now.st_mtim.tv_sec != status_.st_mtim.tv_sec ||
-        now.st_mtim.tv_nsec != status_.st_mtim.tv_nsec) {
+    const timespec before = platform::modification_time(status_);
+    const timespec after = platform::modification_time(now);
+    if (now.st_size != status_.st_size || before.tv_sec != after.tv_sec ||
+        before.tv_nsec != after.tv_nsec) {
         throw Error(Fault::system, name() + " changed while it was being read",
                     "try again when nothing writes to it, or pipe it in through cat to take it "
                     "as it comes");

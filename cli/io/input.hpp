@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/io/descriptor.hpp"
+#include "cli/io/stream_waiter.hpp"
 #include "formats/envelope.hpp"
 
 namespace pkx::cli {
@@ -20,6 +21,8 @@ public:
     [[nodiscard]] bool is_terminal() const;
 
     std::size_t read(MutableByteView out) override;
+    std::size_t read_available(MutableByteView out) override;
+    void interrupt() override;
     RandomAccess* random_access() override;
     [[nodiscard]] std::optional<std::uint64_t> size_hint() const override;
 
@@ -32,11 +35,15 @@ public:
 
 private:
     std::size_t read_at(std::uint64_t offset, MutableByteView out) override;
+    /// With `patience`, a stream is given only that long after its first byte.
+    std::size_t fill(MutableByteView out, std::optional<std::chrono::milliseconds> patience);
+    [[nodiscard]] std::uint64_t position() const { return start_ + file_.traffic(); }
 
     Descriptor file_;
+    std::optional<StreamWaiter> waiter_;
     struct stat status_ {};
     bool is_own_file_ = false;
-    std::uint64_t position_ = 0;
+    std::uint64_t start_ = 0;
     bool ended_ = false;
 };
 

@@ -119,10 +119,8 @@ void Output::require_replaceable(const struct stat& existing) const {
 void Output::write(ByteView bytes) {
     if (disk_) return disk_->write(bytes);
     if (is_terminal_ && content_ == Content::plaintext) return write_to_terminal(bytes);
-    constexpr std::size_t long_stream = 128 * KiB;
-    if (released_ < long_stream && released_ + bytes.size() >= long_stream) stream_.widen_pipe();
     stream_.write(bytes);
-    released_ += bytes.size();
+    stream_.count_traffic(bytes.size());
 }
 
 void Output::write_to_terminal(ByteView bytes) {
@@ -135,7 +133,7 @@ void Output::write_to_terminal(ByteView bytes) {
                     "name a file with -o, or redirect the output");
     }
     stream_.write(bytes_of(text).first(whole));
-    released_ += whole;
+    stream_.count_traffic(whole);
 }
 
 void Output::set_permissions() const {

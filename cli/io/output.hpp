@@ -37,7 +37,7 @@ public:
     void make_private() { private_ = true; }
     [[nodiscard]] bool is_terminal() const { return is_terminal_; }
     /// Whether a failure now would leave part of the data with whoever reads it.
-    [[nodiscard]] bool has_released_data() const { return released_ != 0; }
+    [[nodiscard]] bool has_released_data() const { return stream_.traffic() != 0; }
 
     void write(ByteView bytes) override;
     void commit();
@@ -67,7 +67,6 @@ private:
 
     Descriptor stream_;
     bool is_terminal_ = false;
-    std::uint64_t released_ = 0;
     std::string split_character_;
 };
 

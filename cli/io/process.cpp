@@ -1,13 +1,12 @@
 #include "cli/io/process.hpp"
 
-#include "core/secret.hpp"
+#include "platform/process.hpp"
 
 #include <fcntl.h>
-#include <malloc.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <csignal>
 #include <mutex>
@@ -23,6 +22,8 @@ constexpr std::array fatal_signals{SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SI
 // A batch holds a few hundred outputs at a time.
 std::array<std::atomic<const std::function<void()>*>, 2048> actions;
 std::atomic<bool> dying = false;
+
+std::string invocation_name;
 
 void run_actions_and_die(int signal) {
     dying = true;
@@ -45,8 +46,8 @@ void install_handlers() {
 void harden_process() {
     const rlimit none{0, 0};
     setrlimit(RLIMIT_CORE, &none);
-#if !defined(PKX_SANITIZED)    // the leak checker needs ptrace
-    prctl(PR_SET_DUMPABLE, 0); // a core piped to a collector ignores the limit
+#if !defined(PKX_SANITIZED)        // the leak checker needs ptrace
+    platform::forbid_inspection(); // a core piped to a collector ignores the limit
 #endif
     std::signal(SIGXFSZ, SIG_IGN); // so that a file size limit is an error like a full disk
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
@@ -55,6 +56,14 @@ void harden_process() {
             open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
         }
     }
+}
+
+void set_invocation_name(std::string name) {
+    invocation_name = std::move(name);
+}
+
+std::string own_program() {
+    return platform::own_program().value_or(invocation_name);
 }
 
 void end_process(int status) {
@@ -90,16 +99,3 @@ OnFatalSignal::~OnFatalSignal() {
 }
 
 } // namespace pkx::cli
-
-// Keys pass through the JSON library's own strings, so every freed block is wiped. Sanitizers bring
-// their own allocator.
-#if !defined(PKX_SANITIZED)
-void operator delete(void* memory) noexcept {
-    pkx::wipe({static_cast<std::uint8_t*>(memory), malloc_usable_size(memory)});
-    std::free(memory);
-}
-
-void operator delete(void* memory, std::size_t /*size*/) noexcept {
-    operator delete(memory);
-}
-#endif

@@ -10,6 +10,11 @@ namespace pkx::cli {
 /// Turns core dumps off, and makes sure that no file can take a closed standard stream's place.
 void harden_process();
 
+/// Notes argv[0], for systems that cannot say where a running program lies.
+void set_invocation_name(std::string name);
+/// A path that runs this program again, or a name to look up in PATH.
+[[nodiscard]] std::string own_program();
+
 /// Skips the libraries' exit handlers, which could tear down an OpenMP team that is still starting.
 [[noreturn]] void end_process(int status);
 

@@ -1,25 +1,17 @@
 #include "cli/io/staged_file.hpp"
 
 #include "core/random.hpp"
+#include "platform/files.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
 
 namespace pkx::cli {
-namespace {
-
-/// An unnamed file gets its name through /proc, which a chroot may lack.
-bool can_link_unnamed_files() {
-    static const bool can = access("/proc/self/fd", F_OK) == 0;
-    return can;
-}
-
-} // namespace
 
 StagedFile::StagedFile(std::filesystem::path target, const std::string& name)
     : target_(std::move(target)) {
     constexpr int flags = O_WRONLY | O_CLOEXEC;
-    int fd = can_link_unnamed_files() ? open(folder().c_str(), flags | O_TMPFILE, 0600) : -1;
+    int fd = platform::open_unnamed(folder().c_str(), 0600);
     if (fd < 0) {
         choose_temporary_name();
         fd = open(temporary_.c_str(), flags | O_CREAT | O_EXCL, 0600);
@@ -42,14 +34,13 @@ void StagedFile::choose_temporary_name() {
 }
 
 int StagedFile::link_as(const std::string& path) const {
-    const std::string self = "/proc/self/fd/" + std::to_string(file_.get());
-    return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW);
+    return platform::link_unnamed(file_.get(), path.c_str());
 }
 
 int StagedFile::rename_temporary(bool replace) const {
     const char* from = temporary_.c_str();
     if (replace) return rename(from, target_.c_str());
-    if (renameat2(AT_FDCWD, from, AT_FDCWD, target_.c_str(), RENAME_NOREPLACE) == 0) return 0;
+    if (platform::rename_exclusive(from, target_.c_str()) == 0) return 0;
     // NFS has no such rename, but it has links; the destructor removes the temporary name.
     return errno == EINVAL || errno == ENOSYS ? link(from, target_.c_str()) : -1;
 }

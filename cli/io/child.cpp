@@ -1,4 +1,7 @@
-#include "cli/calc/child.hpp"
+#include "cli/io/child.hpp"
+
+#include "cli/io/process.hpp"
+#include "platform/process.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -8,6 +11,8 @@
 #include <chrono>
 #include <csignal>
 #include <thread>
+
+extern char** environ; // POSIX has no header declare it
 
 namespace pkx::cli {
 namespace {
@@ -24,8 +29,7 @@ bool has_terminal() {
 
 Launch Launch::self(std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), "pkx");
-    // Even a process that cannot be dumped may follow its own link.
-    return {"/proc/self/exe", std::move(arguments)};
+    return {own_program(), std::move(arguments)};
 }
 
 Launch Launch::shell(const std::string& command) {
@@ -48,8 +52,8 @@ Child::Child(Launch launch, Descriptor stream)
         posix_spawn_file_actions_adddup2(&actions, launch.extra.get(), extra_descriptor);
     }
     // A key or a passphrase may have come in on an inherited descriptor.
-    posix_spawn_file_actions_addclosefrom_np(&actions,
-                                             extra_descriptor + (launch.extra.get() >= 0 ? 1 : 0));
+    int code =
+        platform::add_close_from(actions, extra_descriptor + (launch.extra.get() >= 0 ? 1 : 0));
 
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
@@ -63,8 +67,10 @@ Child::Child(Launch launch, Descriptor stream)
                                               : POSIX_SPAWN_SETSIGDEF);
     // If it were ignored, the child's number could pass to another process before it is killed.
     std::signal(SIGCHLD, SIG_DFL);
-    const int code = posix_spawn(&pid_, launch.program.c_str(), &actions, &attributes,
-                                 arguments.data(), environ);
+    if (code == 0) {
+        code = posix_spawnp(&pid_, launch.program.c_str(), &actions, &attributes, arguments.data(),
+                            environ);
+    }
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (code != 0) throw system_error("start", launch.program, code);

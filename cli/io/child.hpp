@@ -1,4 +1,4 @@
-// A server's process.
+// A process that pkx starts and talks to.
 #pragma once
 
 #include "cli/io/descriptor.hpp"
