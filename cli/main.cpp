@@ -13,10 +13,12 @@ int main(int argc, char** argv) {
         initialise_libraries();
         const std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
         cli::dispatch(cli::root_command(), words);
-        cli::end_process(0);
+        return 0;
+    } catch (const cli::ReportedElsewhere& failure) {
+        return static_cast<int>(failure.fault);
     } catch (...) {
         const Error error = cli::current_error();
         cli::report(error);
-        cli::end_process(static_cast<int>(error.fault()));
+        return static_cast<int>(error.fault());
     }
 }

@@ -12,6 +12,14 @@
 #include <algorithm>
 #include <new>
 
+// Clang's thread sanitizer does not let its own be replaced.
+#if defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define PKX_HEAP_IS_FIXED
+#endif
+#endif
+
+#if !defined(PKX_HEAP_IS_FIXED)
 // NOLINTBEGIN(misc-definitions-in-headers): a replacement may not be inline
 void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
     return pkx::platform::allocate_block(std::max<std::size_t>(size, 1));
@@ -57,3 +65,4 @@ void operator delete[](void* block, const std::nothrow_t& /*tag*/) noexcept {
     operator delete(block);
 }
 // NOLINTEND(misc-definitions-in-headers)
+#endif

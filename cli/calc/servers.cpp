@@ -52,22 +52,18 @@ void serve(const std::string& client, Seconds patience,
         throw Error(Fault::usage, "a server talks to another pkx, not to a terminal",
                     "let 'pkx calc run' start it, and do not give ssh the -t option");
     }
-    int status = 0;
-    {
-        Link link(Descriptor::duplicate(STDIN_FILENO, "standard input"),
-                  Descriptor::duplicate(STDOUT_FILENO, "standard output"), client, patience);
-        try {
-            Rng rng = Rng::system();
-            return work(link.channel(), rng);
-        } catch (...) {
-            const Error error = current_error();
-            link.channel().send_failure(error);
-            if (!link.channel().has_heard()) throw;
-            status = static_cast<int>(error.fault());
-        }
+    Link link(Descriptor::duplicate(STDIN_FILENO, "standard input"),
+              Descriptor::duplicate(STDOUT_FILENO, "standard output"), client, patience);
+    try {
+        Rng rng = Rng::system();
+        work(link.channel(), rng);
+    } catch (...) {
+        const Error error = current_error();
+        link.channel().send_failure(error);
+        if (!link.channel().has_heard()) throw;
+        // The owner prints the error, and often shares this process's standard error.
+        throw ReportedElsewhere{error.fault()};
     }
-    // The owner prints the error, and often shares this process's standard error.
-    end_process(status);
 }
 
 } // namespace

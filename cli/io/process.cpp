@@ -11,9 +11,6 @@
 #include <csignal>
 #include <mutex>
 
-// Present only under the leak checker, whose own exit handler is among those skipped.
-extern "C" [[gnu::weak]] void __lsan_do_leak_check(); // NOLINT(readability-identifier-naming)
-
 namespace pkx::cli {
 namespace {
 
@@ -64,11 +61,6 @@ void set_invocation_name(std::string name) {
 
 std::string own_program() {
     return platform::own_program().value_or(invocation_name);
-}
-
-void end_process(int status) {
-    if (__lsan_do_leak_check != nullptr) __lsan_do_leak_check();
-    std::_Exit(status);
 }
 
 Error current_error() {

@@ -15,8 +15,10 @@ void set_invocation_name(std::string name);
 /// A path that runs this program again, or a name to look up in PATH.
 [[nodiscard]] std::string own_program();
 
-/// Skips the libraries' exit handlers, which could tear down an OpenMP team that is still starting.
-[[noreturn]] void end_process(int status);
+/// Ends the program with this fault's status and no message, since another process prints it.
+struct ReportedElsewhere {
+    Fault fault;
+};
 
 /// The exception being handled, as an Error.
 [[nodiscard]] Error current_error();
