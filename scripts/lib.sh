@@ -30,9 +30,13 @@ need_packages() {
         apt-get install -y --no-install-recommends --no-remove "${missing[@]}"
 }
 
-# Whether apt offers this package.
+# The version of a package that apt would install, or nothing.
+offered_version() {
+    LC_ALL=C apt-cache policy "$1" 2>/dev/null | sed -n 's/^ *Candidate: \([0-9]\)/\1/p'
+}
+
 is_offered() {
-    [[ $(LC_ALL=C apt-cache policy "$1" 2>/dev/null) =~ Candidate:\ [0-9] ]]
+    [[ -n $(offered_version "$1") ]]
 }
 
 # Installs the first of these packages that apt offers.
@@ -61,10 +65,29 @@ need_build_packages() {
 need_test_packages() {
     need_build_packages
     need_packages catch2 python3 python3-venv valgrind jq time man-db zsh fish openssh-server \
-        openssh-client
+        openssh-client acl strace util-linux fuse3 exfat-fuse exfatprogs rclone
     # From version 3, the library is a package of its own.
     if is_offered libcatch2-dev; then need_packages libcatch2-dev; fi
     need_python -r tests/requirements.txt
+    need_age && return
+    [[ ! -v CI ]] || fail "age could not be built, and CI may not skip the tests against it."
+    echo "age could not be built, so the tests against it will be skipped. It needs Go 1.21." >&2
+}
+
+# Builds age and its plugins into .cache/age/bin, and puts that on the PATH.
+need_age() {
+    local version=v1.4.0 home=$PWD/.cache/age
+    if [[ ! -e $home/$version ]]; then
+        # From 1.21, Go fetches whichever later Go a module asks for.
+        if ! command -v go >/dev/null; then
+            dpkg --compare-versions "$(offered_version golang-go)" ge 2:1.21~ || return
+            need_packages golang-go ca-certificates
+        fi
+        GOBIN=$home/bin GOTOOLCHAIN=auto CGO_ENABLED=0 \
+            go install "filippo.io/age/"{cmd,extra}"/...@$version" || return
+        touch "$home/$version"
+    fi
+    PATH=$home/bin:$PATH
 }
 
 need_clang() {
