@@ -10,7 +10,7 @@
 namespace pkx::cli {
 namespace {
 
-/// Only progress and failures arrive out of turn, and this is days of them.
+/// Only progress, pauses and failures arrive out of turn, and this is days of them.
 constexpr std::size_t most_backlog = 16 * MiB;
 
 bool would_wait() {
@@ -33,7 +33,7 @@ std::pair<Descriptor, Descriptor> socket_pair() {
 Link::Link(Descriptor in, Descriptor out, const std::string& peer, Seconds patience)
     : in_(std::move(in)), out_(std::move(out)), peer_(peer), patience_(patience),
       channel_(*this, *this, peer) {
-    std::signal(SIGPIPE, SIG_IGN); // a peer that leaves is an error to report
+    if (out_.get() >= 0) std::signal(SIGPIPE, SIG_IGN);
     old_flags_ = {fcntl(in_.get(), F_GETFL), fcntl(this->out(), F_GETFL)};
     fcntl(in_.get(), F_SETFL, old_flags_[0] | O_NONBLOCK);
     fcntl(this->out(), F_SETFL, old_flags_[1] | O_NONBLOCK);
@@ -53,7 +53,7 @@ void Link::wait(bool to_read, bool to_write) {
         {{to_read ? in_.get() : -1, POLLIN, 0}, {to_write ? out() : -1, POLLOUT, 0}}};
     const auto limit = static_cast<int>(std::chrono::milliseconds(patience_).count());
     stalled_ = stalled_ || poll(events.data(), events.size(), limit) == 0;
-    if (!stalled_) return;
+    if (!stalled_) return channel_.note_wait();
     throw Error(Fault::system,
                 peer_ + " stalled: it did not answer for " + std::to_string(patience_.count()) +
                     " s",
@@ -86,7 +86,11 @@ std::size_t Link::read(MutableByteView out) {
 
 void Link::write(ByteView bytes) {
     while (!bytes.empty()) {
-        if (const ssize_t size = ::write(out(), bytes.data(), bytes.size()); size >= 0) {
+        // A peer that leaves is an error to report, and not a signal.
+        const ssize_t size = out_.get() >= 0
+                                 ? ::write(out(), bytes.data(), bytes.size())
+                                 : ::send(out(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+        if (size >= 0) {
             bytes = bytes.subspan(size);
             continue;
         }

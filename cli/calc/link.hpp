@@ -14,8 +14,9 @@ using Seconds = std::chrono::seconds;
 class Link final : Source, Sink {
 public:
     /// It gives up once `peer`, as in "the owner", has been silent and still for `patience`.
-    Link(Descriptor in, Descriptor out, const std::string& peer, Seconds patience);
     Link(Descriptor socket, const std::string& peer, Seconds patience);
+    /// A server's streams may be pipes, so this makes the whole process ignore SIGPIPE.
+    Link(Descriptor in, Descriptor out, const std::string& peer, Seconds patience);
     Link(const Link&) = delete;
     ~Link() override;
 

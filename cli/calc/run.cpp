@@ -1,5 +1,6 @@
 // calc run.
 #include "cli/calc/actions.hpp"
+#include "cli/calc/patient_sink.hpp"
 #include "cli/calc/servers.hpp"
 #include "cli/calc/table_files.hpp"
 #include "cli/io/output.hpp"
@@ -132,7 +133,8 @@ void run_query(const Arguments& arguments) {
                              !makes_table || !out.is_terminal());
         Rng rng = Rng::system();
         if (makes_table) {
-            write_table(out, format, key.public_key(), query.new_table(),
+            PatientSink patient(out, servers.calculation());
+            write_table(patient, format, key.public_key(), query.new_table(),
                         [&](calc::RowSink& rows) { query.run(rng, &rows, progress); });
         } else {
             answers = query.run(rng, nullptr, progress);

@@ -26,20 +26,21 @@ Descriptor nameless_file() {
 } // namespace
 
 Spool::Spool(Source& stream)
-    : keys_(Rng::system().draw<FileKey>(), {}, {}), plain_(chunk_size), sealed_(sealed_chunk_size) {
-    for (std::uint64_t number = 0; size_ == number * chunk_size; ++number) {
-        size_ += stream.read(plain_);
-        if (number < chunks_in_memory) {
-            in_memory_.push_back(plain_);
-            continue;
-        }
-        if (!cipher_) {
-            cipher_.emplace(keys_);
-            file_ = nameless_file();
-        }
-        cipher_->seal(number, plain_, sealed_);
-        file_.write(sealed_);
+    : stream_(stream), keys_(Rng::system().draw<FileKey>(), {}, {}), plain_(chunk_size),
+      sealed_(sealed_chunk_size) {}
+
+void Spool::take_chunk() {
+    const std::uint64_t number = size_ / chunk_size;
+    const std::size_t size = stream_.read(plain_);
+    size_ += size;
+    ended_ = size < chunk_size;
+    if (number < chunks_in_memory) return in_memory_.push_back(plain_);
+    if (!cipher_) {
+        cipher_.emplace(keys_);
+        file_ = nameless_file();
     }
+    cipher_->seal(number, plain_, sealed_);
+    file_.write(sealed_);
 }
 
 ByteView Spool::chunk(std::uint64_t number) {
@@ -50,6 +51,7 @@ ByteView Spool::chunk(std::uint64_t number) {
 }
 
 std::size_t Spool::read_at(std::uint64_t offset, MutableByteView out) {
+    while (!ended_ && size_ < offset + out.size()) take_chunk();
     out = out.first(std::min<std::uint64_t>(out.size(), size_ - std::min(offset, size_)));
     for (std::size_t done = 0; done < out.size();) {
         const std::uint64_t at = offset + done;

@@ -8,17 +8,22 @@
 namespace pkx::cli {
 
 /// The start stays in memory. The rest goes to a file without a name, encrypted under a key that
-/// only this process ever has. It is for one thread.
+/// only this process ever has. The stream is read only as far as is asked for, so a fault in it is
+/// met before the rest takes any room. It is for one thread.
 class Spool final : public RandomAccess {
 public:
     explicit Spool(Source& stream);
 
+    /// How much of the stream has been read.
     [[nodiscard]] std::uint64_t size() const { return size_; }
     std::size_t read_at(std::uint64_t offset, MutableByteView out) override;
 
 private:
+    void take_chunk();
     [[nodiscard]] ByteView chunk(std::uint64_t number);
 
+    Source& stream_;
+    bool ended_ = false;
     std::vector<SecretBytes> in_memory_;
     std::uint64_t size_ = 0;
     MessageKeys keys_;

@@ -45,8 +45,9 @@ void encrypt_table(const Arguments& arguments) {
     if (file == nullptr) file = &spool.emplace(input);
     concerning(input.name(), [&] {
         ProgressBar progress("encrypting", ProgressBar::Unit::bytes, !out.is_terminal());
-        progress.expect(2 * (spool ? spool->size() : input.size_hint().value_or(0)));
+        if (!spool) progress.expect(2 * input.size_hint().value_or(0));
         const csv::TableReader reader(*file, options, progress);
+        if (spool) progress.expect(2 * spool->size()); // known only after the first pass
         for (const std::string& remark : reader.notes()) note(input.name() + ": " + remark);
         write_table(out, format, key, reader.layout(), [&](calc::RowSink& rows) {
             reader.read(rows);

@@ -10,6 +10,8 @@ namespace {
 constexpr std::size_t chunk_bytes = 16 * KiB;
 constexpr std::size_t most_row_bytes = 16 * MiB;
 constexpr std::size_t most_row_cells = 64 * KiB;
+/// Sixteen times the rows of a spreadsheet, which may save all of them.
+constexpr std::uint64_t most_blank_rows = 16 * MiB;
 /// Without strictness, one lost quote would silently join rows.
 constexpr unsigned char options = CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL;
 
@@ -95,7 +97,7 @@ void RecordReader::drop_delivered() {
 
 void RecordReader::parse_more() {
     drop_delivered();
-    if (text_.size() + parser_->entry_pos > most_row_bytes || cell_ends_.size() > most_row_cells) {
+    if (offset_ - row_start_ > most_row_bytes || cell_ends_.size() > most_row_cells) {
         throw Error(Fault::bad_input,
                     "row " + std::to_string(rows_split_ + 1) +
                         " is past the limit of 16 MiB or 65,536 cells",
@@ -105,6 +107,7 @@ void RecordReader::parse_more() {
     const std::string_view text = text_of(ByteView(chunk_).first(size));
     parse(offset_ == 0 ? without_byte_order_mark(text) : text);
     offset_ += size;
+    if (!row_ends_.empty()) row_start_ = offset_;
     ended_ = size < chunk_.size();
     if (ended_ && !failure_ && csv_fini(parser_.get(), on_cell, on_row, this) != 0) {
         failure_ = bad_quotes(rows_split_ + 1);
@@ -112,7 +115,14 @@ void RecordReader::parse_more() {
 }
 
 bool RecordReader::next() {
+    const std::uint64_t last_used = row_;
     do {
+        if (row_ - last_used > most_blank_rows) {
+            throw Error(Fault::bad_input,
+                        "from row " + std::to_string(last_used + 1) +
+                            ", it is past the limit of 16,777,216 blank rows together",
+                        "check that this is a CSV file, and remove the blank rows");
+        }
         while (next_row_ == row_ends_.size()) {
             if (failure_) throw Error(*failure_);
             if (ended_) return false;

@@ -45,6 +45,7 @@ private:
     std::unique_ptr<csv_parser> parser_;
     SecretBytes chunk_;
     std::uint64_t offset_ = 0;
+    std::uint64_t row_start_ = 0; // the end of the last chunk in which a row ended
     bool ended_ = false;
     std::optional<Error> failure_; // held back until the rows before it are delivered
 

@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import resource
 import shutil
 import struct
 import subprocess
@@ -143,6 +144,23 @@ def test_a_long_stream_is_encrypted_and_queried_in_little_memory(pkx, staff, mon
     assert results == [pvariance(map(Fraction, values)), len(values) * repeats]
     assert os.listdir("spool") == []
     assert "PKX_SANITIZED" in os.environ or max(peaks) < 48 * MIB
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("cat /dev/zero", "16 MiB"),
+        ("tr '\\0' ' ' < /dev/zero", "16 MiB"),
+        ("yes ''", "blank rows"),
+        ("echo x,y; echo 1,2; yes 1,2 | head -300; yes 1,2,3", "has 3 cells"),
+    ],
+)
+def test_an_endless_stream_is_refused_at_its_first_fault(pkx, staff, source, words):
+    def cap_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (8 * MIB,) * 2)
+
+    with subprocess.Popen(source, shell=True, stdout=subprocess.PIPE) as stream:
+        pkx.refuses(4, words, *ENCRYPT, stdin=stream.stdout, preexec_fn=cap_files)
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)

@@ -4,6 +4,7 @@ import getpass
 import os
 import shlex
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -16,6 +17,7 @@ from support import BINARY, ROOT, read, write
 
 RUN = ("calc", "run", "-i", "owner.key")
 TRANSFORMATION = "pkx calc serve transformation -i owner.key"
+LONG = 800_000
 SSHD = shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin")
 
 # Passes a server's output on until an offset, and misbehaves there.
@@ -130,6 +132,32 @@ def test_a_slow_query_may_outlast_the_timeout(pkx):
     slow = f"{TRANSFORMATION} | {shlex.join([sys.executable, '-c', script])}"
     done = pkx(*RUN, "--timeout", 1, "--transformation-server", slow, "long.pkxt", "sum(x^2)")
     assert int(done.stdout.split()[1]) == 4 * rows
+
+
+def start_long_table(pkx, expression):
+    """A query whose result is far more than the pipes and sockets on its way can hold."""
+    pkx("calc", "encrypt", "-r", "owner.pub", "-o", "long.pkxt", data=b"x\n" + b"2\n" * LONG)
+    command = [BINARY, *RUN, "--timeout", "1", "long.pkxt", expression]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+
+
+# The servers wait to write in the first case, and to read in the second.
+@pytest.mark.parametrize("expression", ["y = x + 2", "y = x^2"])
+def test_a_slow_reader_may_outlast_the_timeout(pkx, expression):
+    with start_long_table(pkx, expression) as query:
+        query.stdout.peek()
+        time.sleep(4)  # the transformation server would wait 3 s
+        table, errors = query.stdout.read(), query.stderr.read()
+    assert query.returncode == 0, errors.decode()
+    assert pkx("calc", "decrypt", "-i", "owner.key", data=table).stdout == b"y\n" + b"4\n" * LONG
+
+
+def test_a_reader_that_leaves_ends_all_three_parties_quietly(pkx):
+    with start_long_table(pkx, "y = x^2") as query:
+        query.stdout.read(1)
+        query.stdout.close()
+        assert query.stderr.read() == b""  # which ends only once the servers have
+    assert query.returncode == -signal.SIGPIPE
 
 
 @pytest.mark.skipif(os.getuid() != 0, reason="every other test already runs without privileges")

@@ -105,6 +105,10 @@ Channel::Received Channel::receive() {
     for (;;) {
         const Received message = read_message();
         if (message.kind == Message::failure) throw failure_in(message.body);
+        if (message.kind == Message::paused) {
+            if (!peer_may_pause_ || !message.body.empty()) throw malformed();
+            continue;
+        }
         if (message.kind != Message::progress) return message;
         if (message.body.size() != sizeof(std::uint64_t)) throw malformed();
         const std::uint64_t done = ByteReader(message.body, "progress").u64();
@@ -130,6 +134,15 @@ void Channel::keep_alive(std::uint64_t rows) {
     if (Clock::now() - last_alive_ < alive_interval) return;
     send(Message::progress, ByteWriter().u64(rows).view());
     last_alive_ = Clock::now();
+}
+
+void Channel::send_paused() noexcept {
+    if (Clock::now() - last_alive_ < alive_interval) return;
+    last_alive_ = Clock::now();
+    try {
+        write_message(Message::paused, {});
+    } catch (...) { // NOLINT(bugprone-empty-catch): a peer that has done its part may have left
+    }
 }
 
 void Channel::expect_rows(std::uint64_t rows, Progress& progress) {

@@ -28,6 +28,7 @@ enum class Message : std::uint8_t {
     to_stored,
     converted,
     done,
+    paused,
 };
 
 class Channel {
@@ -44,7 +45,7 @@ public:
         Message kind;
         ByteView body; ///< valid until the next is received
     };
-    /// Skips progress, and throws the peer's failure.
+    /// Skips progress and pauses, and throws the peer's failure.
     [[nodiscard]] Received receive();
     [[nodiscard]] ByteView receive(Message kind);
     [[nodiscard]] ByteView receive(Message kind, std::size_t size);
@@ -53,6 +54,28 @@ public:
     void keep_alive(std::uint64_t rows);
     /// Accepts the peer's progress, which must rise and stay within `rows`.
     void expect_rows(std::uint64_t rows, Progress& progress = Progress::ignored());
+
+    /// Tells the peer, at most twice a second, that the work waits for whoever reads its results.
+    /// A failure to do so is left for the next message to report.
+    void send_paused() noexcept;
+    /// Accepts that from the peer, for as long as it likes. Only the party that asked for the work
+    /// may hold it up, so no server can keep the owner waiting.
+    void allow_pauses() { peer_may_pause_ = true; }
+
+    /// While it lives, `other` hears that the work is paused whenever `slow` has to wait.
+    class PauseRelay {
+    public:
+        PauseRelay(Channel& slow, Channel& other) : slow_(slow) { slow.held_up_ = &other; }
+        PauseRelay(const PauseRelay&) = delete;
+        ~PauseRelay() { slow_.held_up_ = nullptr; }
+
+    private:
+        Channel& slow_;
+    };
+    /// For the transport to call when the peer, having kept it waiting, shows a sign of life.
+    void note_wait() {
+        if (held_up_ != nullptr) held_up_->send_paused();
+    }
 
     /// Whether the peer has shown that it speaks this protocol.
     [[nodiscard]] bool has_heard() const { return received_ != 0; }
@@ -76,6 +99,8 @@ private:
     SecretBytes body_;
 
     Clock::time_point last_alive_ = Clock::now();
+    bool peer_may_pause_ = false;
+    Channel* held_up_ = nullptr;
     std::uint64_t rows_ = 0;
     std::uint64_t rows_done_ = 0;
     Progress* progress_ = &Progress::ignored();

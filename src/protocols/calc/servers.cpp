@@ -29,6 +29,8 @@ const Scheme& describe_tables(TableCursor& tables, Channel& owner) {
 } // namespace
 
 void serve_calculation(const TableStore& store, Channel& owner, Channel& transformation, Rng& rng) {
+    owner.allow_pauses();
+    const Channel::PauseRelay relay(owner, transformation);
     TableCursor tables(store);
     const Scheme& scheme = describe_tables(tables, owner);
     owner.send(Message::challenge, transformation.receive(Message::challenge));
@@ -54,6 +56,7 @@ void serve_calculation(const TableStore& store, Channel& owner, Channel& transfo
 
 void serve_transformation(const SecretKey& key, Channel& calculation, Rng& rng) {
     key.scheme().require(Use::calc);
+    calculation.allow_pauses();
     Nonce challenge{};
     rng.fill(challenge);
     calculation.send(Message::challenge, ByteWriter().raw(key.fingerprint()).raw(challenge).view());

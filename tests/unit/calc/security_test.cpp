@@ -217,6 +217,21 @@ TEST_CASE("progress keeps a peer waiting, but only while it rises") {
     CHECK(fault_after({11}) == Fault::bad_input);
 }
 
+TEST_CASE("only a peer that is allowed to may pause the work") {
+    const auto fault_after_pause = [](bool allowed, ByteView body) {
+        Pipe pipe;
+        Channel sender(pipe, pipe, "");
+        sender.send(Message::paused, body);
+        sender.send(Message::done, {});
+        Channel receiver(pipe, pipe, "");
+        if (allowed) receiver.allow_pauses();
+        return fault_of([&] { (void)receiver.receive(Message::done); });
+    };
+    CHECK_FALSE(fault_after_pause(true, {}).has_value());
+    CHECK(fault_after_pause(false, {}) == Fault::bad_input);
+    CHECK(fault_after_pause(true, Bytes(1)) == Fault::bad_input);
+}
+
 TEST_CASE("a server refuses a request that is cut short or out of range") {
     const KeyPair keys = calc_keys();
     Parties parties;
