@@ -4,6 +4,7 @@
 //   check_calc SCHEME BACKEND
 #include "core/library.hpp"
 #include "core/scoped_settings.hpp"
+#include "protocols/calc/cells.hpp"
 #include "protocols/calc/conversion.hpp"
 #include "schemes/registry.hpp"
 

@@ -2,8 +2,9 @@
 // value m of degree d is m K^d, with one K = h^r, so the ratios of values are in plain sight.
 #pragma once
 
-#include "protocols/calc/cells.hpp"
 #include "protocols/calc/channel.hpp"
+#include "protocols/calc/residues.hpp"
+#include "schemes/keys.hpp"
 
 #include <functional>
 

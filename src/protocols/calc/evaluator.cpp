@@ -1,6 +1,6 @@
 #include "protocols/calc/evaluator.hpp"
 
-#include "protocols/calc/table.hpp"
+#include "protocols/calc/protocol.hpp"
 
 #include <set>
 
@@ -8,11 +8,6 @@ namespace pkx::calc {
 namespace {
 
 using Op = Gate::Op;
-
-// The numbers in one slice, over all its wires. For shares that bounds the memory; for same-r,
-// where each may cost an exponentiation, it bounds the time between two messages.
-constexpr std::size_t most_shares = 512 * KiB;
-constexpr std::size_t most_residues = 4 * KiB;
 
 /// The gates with one number of products beneath them, and which of those are factors in turn.
 struct Layer {
@@ -43,7 +38,7 @@ std::vector<Layer> layers_of(const Circuit& circuit) {
 }
 
 std::size_t rows_per_slice(const Scheme& scheme, const Circuit& circuit, std::size_t lanes) {
-    const std::size_t budget = same_r_group(scheme) != nullptr ? most_residues : most_shares;
+    const std::size_t budget = protocol_of(scheme)->slice_budget();
     const std::size_t fitting = budget / (1 + circuit.gates.size() + circuit.outlets.size());
     return std::bit_floor(std::clamp<std::size_t>(fitting, 1, rows_per_group(scheme, lanes)));
 }

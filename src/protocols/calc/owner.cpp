@@ -1,6 +1,6 @@
 #include "protocols/calc/owner.hpp"
 
-#include "protocols/calc/sharing.hpp"
+#include "protocols/calc/protocol.hpp"
 
 namespace pkx::calc {
 namespace {
@@ -36,117 +36,6 @@ std::vector<NamedTable> open_tables(const SecretKey& key, std::span<const std::s
     return tables;
 }
 
-/// Takes in the results, which is all that the owner does under same-r.
-class Collector : public Party {
-public:
-    Collector(const Plan& plan, const SecretKey& key, Channel& calculation, RowSink* rows)
-        : plan_(plan), calculation_(calculation), cell_size_(cell_size(key.scheme())),
-          opener_(key, open_header(calculation.receive(Message::result_header), Decapsulator(key))),
-          rows_(rows), lanes_(plan.new_table.lanes()) {}
-
-    [[nodiscard]] const Words& sums() const { return sums_; }
-
-    void begin(const Slice& slice) override { slice_ = slice; }
-    void load(Wire /*out*/, std::size_t /*lane*/) override {}
-    void set(Wire /*out*/, Word /*k*/) override {}
-    void add(Wire /*out*/, Wire /*a*/, Wire /*b*/) override {}
-    void scale(Wire /*out*/, Wire /*a*/, Word /*k*/) override {}
-    void prepare(std::span<const Wire> /*factors*/) override {}
-    void multiply(Wire /*out*/, Wire /*a*/, Wire /*b*/) override {}
-    void add_to_sum(std::size_t /*outlet*/, Wire /*a*/) override {}
-    void add_products_to_sum(std::size_t /*outlet*/, Wire /*a*/, Wire /*b*/) override {}
-
-    void emit(std::size_t outlet, Wire /*a*/) override {
-        receive(outlet, slice_.position, slice_.rows, lanes_[outlet]);
-        require_possible(outlet, lanes_[outlet]);
-        if (rows_ != nullptr && outlet + 1 == lanes_.size()) rows_->write(lanes_);
-    }
-
-    void finish() override {
-        send_last_message();
-        const std::size_t outlets = plan_.outlet_bounds.size();
-        receive(outlets, 0, outlets, sums_);
-        for (std::size_t i = 0; i < outlets; ++i) require_possible(i, {&sums_[i], 1});
-    }
-
-protected:
-    /// The calculation server waits for it, so it never leaves while the owner is still sending.
-    virtual void send_last_message() { calculation_.send(Message::done, {}); }
-
-    [[nodiscard]] const Slice& slice() const { return slice_; }
-    [[nodiscard]] Channel& calculation() const { return calculation_; }
-
-private:
-    void receive(std::size_t lane, std::uint64_t first_row, std::size_t count, Words& values) {
-        opener_.open(lane, first_row, calculation_.receive(Message::results, count * cell_size_),
-                     values);
-    }
-
-    /// Shares that went wrong by accident add up to a random word, which is seldom in range.
-    void require_possible(std::size_t outlet, std::span<const Word> values) const {
-        const Word bound = word_of(plan_.outlet_bounds[outlet]);
-        for (const Word value : values) {
-            if (value + bound > 2 * bound) throw calculation_.malformed("an impossible result");
-        }
-    }
-
-    const Plan& plan_;
-    Channel& calculation_;
-    std::size_t cell_size_;
-    CellOpener opener_;
-    RowSink* rows_;
-    Slice slice_;
-    Lanes lanes_;
-    Words sums_;
-};
-
-/// Knows both servers' masks, and sends what makes their shares of each product of masks add up.
-class Dealer final : public Collector {
-public:
-    Dealer(const Plan& plan, const SecretKey& key, Channel& channel, RowSink* rows,
-           Seed calculation_seed, Seed transformation_seed)
-        : Collector(plan, key, channel, rows), of_calculation_(std::move(calculation_seed)),
-          of_transformation_(std::move(transformation_seed)),
-          masks_(plan.request.circuit.gates.size()), corrections_(plan.outlet_bounds.size()) {}
-
-    void prepare(std::span<const Wire> factors) override {
-        for (const Wire wire : factors) {
-            Words& mask = masks_[wire];
-            of_calculation_.masks(wire, slice(), mask);
-            of_transformation_.masks(wire, slice(), scratch_);
-            for (std::size_t i = 0; i < mask.size(); ++i) mask[i] += scratch_[i];
-        }
-    }
-
-    void multiply(Wire out, Wire a, Wire b) override {
-        of_transformation_.products(out, slice(), scratch_);
-        for (std::size_t i = 0; i < scratch_.size(); ++i) {
-            scratch_[i] = masks_[a][i] * masks_[b][i] - scratch_[i];
-        }
-        calculation().send(Message::corrections, bytes_of(scratch_));
-    }
-
-    void add_products_to_sum(std::size_t outlet, Wire a, Wire b) override {
-        Word sum = 0;
-        for (std::size_t i = 0; i < slice().rows; ++i) sum += masks_[a][i] * masks_[b][i];
-        corrections_[outlet] += sum;
-    }
-
-private:
-    void send_last_message() override {
-        for (std::size_t i = 0; i < corrections_.size(); ++i) {
-            corrections_[i] -= of_transformation_.sum_of_products(i);
-        }
-        calculation().send(Message::corrections, bytes_of(corrections_));
-    }
-
-    Triples of_calculation_;
-    Triples of_transformation_;
-    std::vector<Words> masks_;
-    Words corrections_;
-    Words scratch_;
-};
-
 } // namespace
 
 Query::Query(const SecretKey& key, std::span<const std::string> tables,
@@ -174,10 +63,9 @@ std::vector<Answer> Query::run(Rng& rng, RowSink* rows, Progress& progress) {
 
     calculation_.expect_rows(request.rows(), progress);
     const std::unique_ptr<Collector> party =
-        same_r_group(key_.scheme()) != nullptr
-            ? std::make_unique<Collector>(plan_, key_, calculation_, rows)
-            : std::make_unique<Dealer>(plan_, key_, calculation_, rows, std::move(seed),
-                                       transformation_seed(key_, encoded));
+        protocol_of(key_.scheme())
+            ->owner(plan_, key_, {std::move(seed), transformation_seed(key_, encoded)},
+                    calculation_, rows);
     evaluate(key_.scheme(), request, *party, &calculation_);
     return plan_.answers(party->sums());
 }

@@ -5,6 +5,42 @@
 namespace pkx::calc {
 namespace {
 
+class ElGamalSealer final : public RawCellSealer {
+public:
+    ElGamalSealer(const SafePrimeGroup& group, const PublicKey& recipient, Rng rng)
+        : group_(group), key_(group, recipient.bytes()), rng_(std::move(rng)) {}
+
+    void seal(std::size_t /*lane*/, std::uint64_t /*first_row*/, std::span<const Word> values,
+              MutableByteView cells) override {
+        std::vector<Natural> messages;
+        for (const Word value : values) messages.push_back(residue_of(group_.modulus(), value));
+        encode_pairs(group_, key_.encrypt(messages, rng_), cells);
+    }
+
+private:
+    const SafePrimeGroup& group_;
+    ElGamalEncryptor key_;
+    Rng rng_;
+};
+
+class ElGamalOpener final : public RawCellOpener {
+public:
+    ElGamalOpener(const SafePrimeGroup& group, const SecretKey& key)
+        : group_(group), key_(group, key.bytes()) {}
+
+    void open(std::size_t /*lane*/, std::uint64_t /*first_row*/, ByteView cells,
+              Words& values) const override {
+        values.clear();
+        for (const Natural& message : key_.decrypt(pairs_in(group_, cells))) {
+            values.push_back(word_of_residue(group_.modulus(), message));
+        }
+    }
+
+private:
+    const SafePrimeGroup& group_;
+    ElGamalDecryptor key_;
+};
+
 class SameRCalculation final : public Party {
 public:
     SameRCalculation(const SafePrimeGroup& group, const Circuit& circuit, Rng rng,
@@ -95,26 +131,58 @@ private:
     std::vector<ArithmeticForm> sums_;
 };
 
+class SameR final : public Protocol {
+public:
+    explicit SameR(const SafePrimeGroup& group) : group_(group) {}
+
+    [[nodiscard]] std::size_t cell_size() const override { return 2 * group_.encoded_size(); }
+    /// Each number may cost an exponentiation, so this bounds the time between two messages.
+    [[nodiscard]] std::size_t slice_budget() const override { return 4 * KiB; }
+
+    [[nodiscard]] std::unique_ptr<RawCellSealer>
+    sealer(const PublicKey& recipient, const FileKey& /*key*/, Rng rng) const override {
+        return std::make_unique<ElGamalSealer>(group_, recipient, std::move(rng));
+    }
+    [[nodiscard]] std::unique_ptr<RawCellOpener> opener(const SecretKey& secret_key,
+                                                        const FileKey& /*key*/) const override {
+        return std::make_unique<ElGamalOpener>(group_, secret_key);
+    }
+
+    [[nodiscard]] std::unique_ptr<Collector> owner(const Plan& plan, const SecretKey& key,
+                                                   Seeds /*seeds*/, Channel& calculation,
+                                                   RowSink* rows) const override {
+        return std::make_unique<Collector>(plan, key, calculation, rows);
+    }
+
+    [[nodiscard]] std::unique_ptr<Party> calculation(const Circuit& circuit, Seed /*seed*/,
+                                                     Rng& rng, TableCursor& tables, Channel& owner,
+                                                     Channel& transformation) const override {
+        return std::make_unique<SameRCalculation>(group_, circuit, rng.fork(), tables, owner,
+                                                  transformation);
+    }
+
+    void transform(const Request& request, const SecretKey& key, Seed /*seed*/,
+                   const FileKey& /*result_key*/, Rng& rng, Channel& calculation) const override {
+        calculation.expect_rows(request.rows());
+        Transformer transformer(group_, key, rng.fork());
+        for (;;) {
+            const auto [kind, question] = calculation.receive();
+            if (kind == Message::done) return;
+            if (kind < Message::to_arithmetic || kind > Message::to_stored) {
+                throw calculation.malformed("a message out of turn");
+            }
+            calculation.send(Message::converted, transformer.answer(kind, question));
+        }
+    }
+
+private:
+    const SafePrimeGroup& group_;
+};
+
 } // namespace
 
-std::unique_ptr<Party> same_r_calculation(const SafePrimeGroup& group, const Circuit& circuit,
-                                          Rng rng, TableCursor& tables, Channel& owner,
-                                          Channel& transformation) {
-    return std::make_unique<SameRCalculation>(group, circuit, std::move(rng), tables, owner,
-                                              transformation);
-}
-
-void same_r_transformation(const SafePrimeGroup& group, const SecretKey& key, Rng rng,
-                           Channel& calculation) {
-    Transformer transformer(group, key, std::move(rng));
-    for (;;) {
-        const auto [kind, question] = calculation.receive();
-        if (kind == Message::done) return;
-        if (kind < Message::to_arithmetic || kind > Message::to_stored) {
-            throw calculation.malformed("a message out of turn");
-        }
-        calculation.send(Message::converted, transformer.answer(kind, question));
-    }
+std::unique_ptr<Protocol> same_r_protocol(const SafePrimeGroup& group) {
+    return std::make_unique<SameR>(group);
 }
 
 } // namespace pkx::calc

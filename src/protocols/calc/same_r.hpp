@@ -1,18 +1,12 @@
-// The paper's own two servers. The calculation server does all the arithmetic, and the
-// transformation server only converts.
+// The paper's own protocol. The calculation server does all the arithmetic, the transformation
+// server only converts, and the owner only takes in the results.
 #pragma once
 
-#include "protocols/calc/table_cursor.hpp"
+#include "protocols/calc/protocol.hpp"
+#include "schemes/calc/same_r.hpp"
 
 namespace pkx::calc {
 
-[[nodiscard]] std::unique_ptr<Party> same_r_calculation(const SafePrimeGroup& group,
-                                                        const Circuit& circuit, Rng rng,
-                                                        TableCursor& tables, Channel& owner,
-                                                        Channel& transformation);
-
-/// Answers conversions until the calculation server is done.
-void same_r_transformation(const SafePrimeGroup& group, const SecretKey& key, Rng rng,
-                           Channel& calculation);
+[[nodiscard]] std::unique_ptr<Protocol> same_r_protocol(const SafePrimeGroup& group);
 
 } // namespace pkx::calc

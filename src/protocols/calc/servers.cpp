@@ -1,7 +1,6 @@
 #include "protocols/calc/servers.hpp"
 
-#include "protocols/calc/same_r.hpp"
-#include "protocols/calc/sharing.hpp"
+#include "protocols/calc/protocol.hpp"
 
 namespace pkx::calc {
 namespace {
@@ -46,11 +45,8 @@ void serve_calculation(const TableStore& store, Channel& owner, Channel& transfo
     owner.send(Message::result_header, transformation.receive(Message::result_header));
 
     owner.expect_rows(request.rows());
-    const SafePrimeGroup* group = same_r_group(scheme);
-    const std::unique_ptr<Party> party =
-        group != nullptr
-            ? same_r_calculation(*group, request.circuit, rng.fork(), tables, owner, transformation)
-            : calculation_shares(request.circuit, std::move(seed), tables, owner, transformation);
+    const std::unique_ptr<Party> party = protocol_of(scheme)->calculation(
+        request.circuit, std::move(seed), rng, tables, owner, transformation);
     evaluate(scheme, request, *party, &owner);
 }
 
@@ -76,16 +72,9 @@ void serve_transformation(const SecretKey& key, Channel& calculation, Rng& rng) 
     }
     const Request request = Request::decode(encoded);
     if (request.challenge != challenge) throw refusal("the request is a replay of an earlier one");
-    Seed seed = transformation_seed(key, encoded);
     calculation.send(Message::result_header, results.bytes);
-
-    if (const SafePrimeGroup* group = same_r_group(key.scheme())) {
-        calculation.expect_rows(request.rows());
-        return same_r_transformation(*group, key, rng.fork(), calculation);
-    }
-    const auto party =
-        transformation_shares(request, std::move(seed), key, results.key, calculation);
-    evaluate(key.scheme(), request, *party, nullptr);
+    protocol_of(key.scheme())
+        ->transform(request, key, transformation_seed(key, encoded), results.key, rng, calculation);
 }
 
 } // namespace pkx::calc

@@ -11,6 +11,67 @@ void copy_words(ByteView bytes, std::span<Word> to) {
     std::memcpy(to.data(), bytes.data(), to.size_bytes());
 }
 
+class PadSealer final : public RawCellSealer {
+public:
+    explicit PadSealer(const FileKey& key) : pads_(pads_of(key)) {}
+
+    void seal(std::size_t lane, std::uint64_t first_row, std::span<const Word> values,
+              MutableByteView cells) override {
+        padded_.resize(values.size());
+        pads_.fill(lane, first_row, padded_);
+        for (std::size_t i = 0; i < values.size(); ++i) padded_[i] += values[i];
+        std::memcpy(cells.data(), padded_.data(), bytes_of(padded_).size());
+    }
+
+private:
+    Keystream pads_;
+    Words padded_;
+};
+
+class PadOpener final : public RawCellOpener {
+public:
+    explicit PadOpener(const FileKey& key) : pads_(pads_of(key)) {}
+
+    void open(std::size_t lane, std::uint64_t first_row, ByteView cells,
+              Words& values) const override {
+        values.resize(cells.size() / sizeof(Word));
+        pads_.fill(lane, first_row, values);
+        for (std::size_t i = 0; i < values.size(); ++i) values[i] = word_at(cells, i) - values[i];
+    }
+
+private:
+    Keystream pads_;
+};
+
+/// One server's half of the triples, for any row.
+class Triples {
+public:
+    explicit Triples(Seed seed) : stream_(std::move(seed)) {}
+
+    /// Its share of a factor's mask. A wire has one mask and is opened once, however many products
+    /// it enters.
+    void masks(Wire wire, const Slice& slice, Words& out) const { fill(wire, slice, out); }
+    /// The transformation server's share of the product of two masks. The calculation server's
+    /// share is the owner's correction.
+    void products(Wire wire, const Slice& slice, Words& out) const {
+        fill(product_streams + wire, slice, out);
+    }
+    /// The same, for a whole sum of such products.
+    [[nodiscard]] Word sum_of_products(std::size_t outlet) const {
+        return stream_.at(2 * product_streams, outlet);
+    }
+
+private:
+    static constexpr std::uint64_t product_streams = std::uint64_t{1} << 32;
+
+    void fill(std::uint64_t stream, const Slice& slice, Words& out) const {
+        out.resize(slice.rows);
+        stream_.fill(stream, slice.position, out);
+    }
+
+    Keystream stream_;
+};
+
 /// What the two servers do alike. With d = x - a and e = y - b open, xy = de + db + ea + ab.
 class Shares : public Party {
 public:
@@ -195,19 +256,99 @@ private:
     Words result_;
 };
 
+/// The owner knows both servers' masks, and sends what makes their shares of each product of masks
+/// add up.
+class Dealer final : public Collector {
+public:
+    Dealer(const Plan& plan, const SecretKey& key, Channel& channel, RowSink* rows,
+           Seed calculation_seed, Seed transformation_seed)
+        : Collector(plan, key, channel, rows), of_calculation_(std::move(calculation_seed)),
+          of_transformation_(std::move(transformation_seed)),
+          masks_(plan.request.circuit.gates.size()), corrections_(plan.outlet_bounds.size()) {}
+
+    void prepare(std::span<const Wire> factors) override {
+        for (const Wire wire : factors) {
+            Words& mask = masks_[wire];
+            of_calculation_.masks(wire, slice(), mask);
+            of_transformation_.masks(wire, slice(), scratch_);
+            for (std::size_t i = 0; i < mask.size(); ++i) mask[i] += scratch_[i];
+        }
+    }
+
+    void multiply(Wire out, Wire a, Wire b) override {
+        of_transformation_.products(out, slice(), scratch_);
+        for (std::size_t i = 0; i < scratch_.size(); ++i) {
+            scratch_[i] = masks_[a][i] * masks_[b][i] - scratch_[i];
+        }
+        calculation().send(Message::corrections, bytes_of(scratch_));
+    }
+
+    void add_products_to_sum(std::size_t outlet, Wire a, Wire b) override {
+        Word sum = 0;
+        for (std::size_t i = 0; i < slice().rows; ++i) sum += masks_[a][i] * masks_[b][i];
+        corrections_[outlet] += sum;
+    }
+
+private:
+    void send_last_message() override {
+        for (std::size_t i = 0; i < corrections_.size(); ++i) {
+            corrections_[i] -= of_transformation_.sum_of_products(i);
+        }
+        calculation().send(Message::corrections, bytes_of(corrections_));
+    }
+
+    Triples of_calculation_;
+    Triples of_transformation_;
+    std::vector<Words> masks_;
+    Words corrections_;
+    Words scratch_;
+};
+
+class Sharing final : public Protocol {
+public:
+    [[nodiscard]] std::size_t cell_size() const override { return sizeof(Word); }
+    /// This bounds the memory.
+    [[nodiscard]] std::size_t slice_budget() const override { return 512 * KiB; }
+
+    [[nodiscard]] std::unique_ptr<RawCellSealer>
+    sealer(const PublicKey& /*recipient*/, const FileKey& key, Rng /*rng*/) const override {
+        return std::make_unique<PadSealer>(key);
+    }
+    [[nodiscard]] std::unique_ptr<RawCellOpener> opener(const SecretKey& /*secret_key*/,
+                                                        const FileKey& key) const override {
+        return std::make_unique<PadOpener>(key);
+    }
+
+    [[nodiscard]] std::unique_ptr<Collector> owner(const Plan& plan, const SecretKey& key,
+                                                   Seeds seeds, Channel& calculation,
+                                                   RowSink* rows) const override {
+        return std::make_unique<Dealer>(plan, key, calculation, rows, std::move(seeds.calculation),
+                                        std::move(seeds.transformation));
+    }
+
+    [[nodiscard]] std::unique_ptr<Party> calculation(const Circuit& circuit, Seed seed,
+                                                     Rng& /*rng*/, TableCursor& tables,
+                                                     Channel& owner,
+                                                     Channel& transformation) const override {
+        return std::make_unique<CalculationShares>(circuit, std::move(seed), tables, owner,
+                                                   transformation);
+    }
+
+    void transform(const Request& request, const SecretKey& key, Seed seed,
+                   const FileKey& result_key, Rng& /*rng*/, Channel& calculation) const override {
+        TransformationShares party(request, std::move(seed), key, result_key, calculation);
+        evaluate(key.scheme(), request, party, nullptr);
+    }
+};
+
 } // namespace
 
-std::unique_ptr<Party> calculation_shares(const Circuit& circuit, Seed seed, TableCursor& tables,
-                                          Channel& owner, Channel& transformation) {
-    return std::make_unique<CalculationShares>(circuit, std::move(seed), tables, owner,
-                                               transformation);
+Keystream pads_of(const FileKey& key) {
+    return Keystream(Hash("calc-pads").add(key.view()).key<Seed>());
 }
 
-std::unique_ptr<Party> transformation_shares(const Request& request, Seed seed,
-                                             const SecretKey& key, const FileKey& result_key,
-                                             Channel& calculation) {
-    return std::make_unique<TransformationShares>(request, std::move(seed), key, result_key,
-                                                  calculation);
+std::unique_ptr<Protocol> sharing_protocol() {
+    return std::make_unique<Sharing>();
 }
 
 } // namespace pkx::calc

@@ -1,5 +1,7 @@
 // What the servers see, and what they refuse.
 #include "parties.hpp"
+#include "protocols/calc/residues.hpp"
+#include "protocols/calc/sharing.hpp"
 
 #include <set>
 
