@@ -69,6 +69,24 @@ void mix(const Arguments& arguments) {
              }));
 }
 
+/// A bar whose clock starts only when its stage of the work does.
+class SearchBar final : public Progress {
+public:
+    explicit SearchBar(std::uint64_t limit) : task_("searching up to " + std::to_string(limit)) {}
+
+    void expect(std::uint64_t total) override {
+        if (!bar_) bar_.emplace(task_, ProgressBar::Unit::steps);
+        bar_->expect(total);
+    }
+    void advance(std::uint64_t units) override {
+        if (bar_) bar_->advance(units);
+    }
+
+private:
+    std::string task_;
+    std::optional<ProgressBar> bar_;
+};
+
 void decrypt(const Arguments& arguments) {
     const std::uint64_t limit =
         arguments.number("max", 0, tally::largest_value).value_or(tally::default_search_limit);
@@ -77,8 +95,10 @@ void decrypt(const Arguments& arguments) {
     const SecretKey key = load_secret_key(arguments);
     Output out(arguments, Content::plaintext);
     out.write(number_lines_vartime(with_progress("decrypting", [&](Progress& progress) {
-        return concerning(input.name(),
-                          [&] { return tally::decrypt_vartime(key, list, limit, progress); });
+        SearchBar search(limit);
+        return concerning(input.name(), [&] {
+            return tally::decrypt_vartime(key, list, limit, progress, search);
+        });
     })));
     out.commit();
 }

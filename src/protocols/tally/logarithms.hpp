@@ -3,8 +3,6 @@
 
 #include "protocols/elements.hpp"
 
-#include <cmath>
-
 namespace pkx::tally {
 
 /// The lookup keys of g^0, g^1, ..., in a hash table that can grow.
@@ -39,9 +37,33 @@ private:
     std::vector<std::uint32_t> slots_;
 };
 
-/// Searches for the logarithms of many elements at once, with one table. Each round doubles the
-/// work, and spends half of it on the table, so n values up to m take about sqrt(n m) steps however
-/// far the search might have gone. Its time and its addresses therefore reveal the values.
+/// The rounds of a search. Each doubles the work, and spends half of it on the table, so n values
+/// up to m take about sqrt(n m) steps however far the search might have gone.
+class Schedule {
+public:
+    struct Round {
+        std::size_t table_size;
+        std::uint64_t from;        ///< the least logarithm not yet ruled out
+        std::uint64_t giant_steps; ///< for each target
+    };
+
+    Schedule(std::size_t targets, std::uint64_t largest);
+
+    [[nodiscard]] bool is_over() const { return searched_ > largest_; }
+    [[nodiscard]] Round next(std::size_t pending);
+    /// The steps of the whole search, if it finds none of the `pending` targets.
+    [[nodiscard]] std::uint64_t most_steps(std::size_t pending) const;
+
+private:
+    std::uint64_t largest_;
+    std::uint64_t work_;
+    std::size_t table_size_ = 0;
+    std::uint64_t searched_ = 0;
+    std::uint64_t giant_steps_ = 0; // of all targets together
+};
+
+/// Searches for the logarithms of many elements at once, with one table. Its time and its
+/// addresses reveal the values.
 template <ProtocolGroup G>
 class LogarithmSearch {
 public:
@@ -49,23 +71,17 @@ public:
         : group_(group), generator_(group.fixed_base(group.generator())), targets_(targets),
           logarithms_(targets.size(), not_found) {}
 
-    /// For each target, the m whose g^m it is, or some number above `largest` if m is.
+    /// For each target, the m whose g^m it is, or some number above `largest` if m is. Progress
+    /// is in steps, out of the most that may be needed, which falls as targets are found.
     SecretVector<std::uint64_t> run_vartime(std::uint64_t largest, Progress& progress) && {
         std::vector<std::size_t> pending(targets_.size());
         for (std::size_t i = 0; i < pending.size(); ++i) pending[i] = i;
-        std::uint64_t searched = 0;
-        for (std::uint64_t work = std::max<std::size_t>(64, pending.size() / 4);
-             !pending.empty() && searched <= largest; work *= 2) {
-            const std::uint64_t left = largest - searched + 1;
-            const auto balanced = static_cast<std::uint64_t>(
-                std::sqrt(static_cast<double>(pending.size()) * static_cast<double>(left)));
-            grow_table(std::min<std::uint64_t>({work, balanced, left, BabySteps::most}));
-            const std::uint64_t steps = std::min(divide_rounding_up(work, pending.size()),
-                                                 divide_rounding_up(left, table_.size()));
-            take_giant_steps(pending, searched, steps);
-            searched += steps * table_.size();
-            progress.advance(
-                std::erase_if(pending, [&](std::size_t i) { return logarithms_[i] != not_found; }));
+        for (Schedule schedule(pending.size(), largest); !pending.empty() && !schedule.is_over();) {
+            progress.expect(schedule.most_steps(pending.size()));
+            const Schedule::Round round = schedule.next(pending.size());
+            grow_table(round.table_size, progress);
+            take_giant_steps(pending, round.from, round.giant_steps, progress);
+            std::erase_if(pending, [&](std::size_t i) { return logarithms_[i] != not_found; });
         }
         return std::move(logarithms_);
     }
@@ -81,35 +97,45 @@ private:
         return Microseconds(group_.power_cost().count() / 8);
     }
 
-    void grow_table(std::size_t size) {
+    void grow_table(std::size_t size, Progress& progress) {
         table_.grow(size, step_cost(), [&](std::size_t first, std::span<std::uint64_t> keys) {
             Element x = power_of_g(first);
             for (std::uint64_t& key : keys) {
                 key = group_.lookup_key(x);
                 x = group_.multiply(x, group_.generator());
             }
+            progress.advance(keys.size());
         });
     }
 
     /// A walk is cut into legs, so that even one target keeps every core busy.
     void take_giant_steps(std::span<const std::size_t> pending, std::uint64_t from,
-                          std::uint64_t steps) {
+                          std::uint64_t steps, Progress& progress) {
         const std::uint64_t leg = std::min<std::uint64_t>(steps, 1024);
         const Element stride = group_.invert(power_of_g(table_.size()));
         Elements<G> starts(divide_rounding_up(steps, leg));
         parallel_for(starts.size(), group_.power_cost(), [&](std::size_t i) {
             starts[i] = group_.invert(power_of_g(from + i * leg * table_.size()));
         });
-        const Microseconds each(step_cost().count() * static_cast<double>(leg));
-        parallel_for(pending.size() * starts.size(), each, [&](std::size_t task) {
-            const std::size_t i = pending[task / starts.size()];
-            const std::size_t part = task % starts.size();
+        const auto walk = [&](std::size_t i, std::size_t part) {
             const std::uint64_t end = std::min(steps, (part + 1) * leg);
             Element x = group_.multiply(targets_[i], starts[part]);
             for (std::uint64_t step = part * leg; !look_up(i, x, from + step * table_.size());) {
                 if (++step == end) break;
                 x = group_.multiply(x, stride);
             }
+            return end - part * leg;
+        };
+        // Short legs go several to a task, to hide the cost of handing it out and reporting it.
+        const std::size_t legs = pending.size() * starts.size();
+        const std::size_t run = divide_rounding_up(run_length, leg);
+        const Microseconds each(step_cost().count() * static_cast<double>(run * leg));
+        parallel_for(divide_rounding_up(legs, run), each, [&](std::size_t task) {
+            std::uint64_t walked = 0;
+            for (std::size_t n = task * run; n < std::min(legs, (task + 1) * run); ++n) {
+                walked += walk(pending[n / starts.size()], n % starts.size());
+            }
+            progress.advance(walked);
         });
     }
 

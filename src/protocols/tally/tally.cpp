@@ -109,7 +109,7 @@ Bytes mix_in(const G& group, const PublicKey& key, std::span<const NamedList> li
 
 template <ProtocolGroup G>
 Values decrypt_in(const G& group, const SecretKey& key, const KeyedList& list, std::uint64_t limit,
-                  Progress& progress) {
+                  Progress& progress, Progress& search) {
     const auto a = elgamal::secret_exponent(group, key, Use::tally);
     Elements<G> elements = read_list(group, list.elements, 2 * list.count);
     Elements<G> powers(list.count);
@@ -117,7 +117,7 @@ Values decrypt_in(const G& group, const SecretKey& key, const KeyedList& list, s
         const auto d = std::move(elements[2 * i]);
         powers[i] = group.multiply(elements[2 * i + 1], group.power(group.invert(d), a));
     });
-    return LogarithmSearch<G>(group, powers).run_vartime(limit, progress);
+    return LogarithmSearch<G>(group, powers).run_vartime(limit, search);
 }
 
 } // namespace
@@ -168,11 +168,11 @@ KeyedList mix(const PublicKey& key, std::span<const NamedList> lists, Rng& rng,
 }
 
 Values decrypt_vartime(const SecretKey& key, const KeyedList& list, std::uint64_t limit,
-                       Progress& progress) {
+                       Progress& progress, Progress& search) {
     list.require_key(key.scheme(), key.fingerprint());
-    progress.expect(2 * list.count);
+    progress.expect(list.count);
     Values values = elgamal::visit_group(key.scheme(), [&](const auto& group) {
-        return decrypt_in(group, key, list, limit, progress);
+        return decrypt_in(group, key, list, limit, progress, search);
     });
     const auto beyond = std::ranges::find_if(values, [&](std::uint64_t m) { return m > limit; });
     if (beyond != values.end()) {

@@ -35,8 +35,10 @@ struct NamedList {
                             Progress& progress = Progress::ignored());
 
 /// A value above `limit`, which is at most largest_value, is a bad-input Error. The key is used in
-/// constant time, but the search takes a time that reveals the values.
+/// constant time, but the search takes a time that reveals the values. The first counts its
+/// progress in ciphertexts, and then the second in steps.
 [[nodiscard]] Values decrypt_vartime(const SecretKey& key, const KeyedList& list,
-                                     std::uint64_t limit, Progress& progress = Progress::ignored());
+                                     std::uint64_t limit, Progress& progress = Progress::ignored(),
+                                     Progress& search = Progress::ignored());
 
 } // namespace pkx::tally

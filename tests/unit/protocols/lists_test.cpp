@@ -90,6 +90,27 @@ TEST_CASE("lists do not depend on the number of threads") {
     CHECK((run(1) == run(3)));
 }
 
+TEST_CASE("a search reports its progress in small steps, out of a total that only falls") {
+    struct Log final : Progress {
+        void expect(std::uint64_t total) override { totals.push_back(total); }
+        void advance(std::uint64_t units) override { advances.push_back(units); }
+        Values totals, advances;
+    } log;
+    const ScopedSettings scope(backend(), 1);
+    const Torus& group = small_torus();
+    constexpr std::uint64_t limit = 1 << 28;
+    Elements<Torus> targets;
+    for (const std::uint64_t m : Values{7, 100'000, limit + (1 << 20)}) {
+        targets.push_back(power(group, group.generator(), group.scalars().from_u64(m)));
+    }
+    (void)tally::LogarithmSearch(group, targets).run_vartime(limit, log);
+    CHECK(std::is_sorted(log.totals.rbegin(), log.totals.rend()));
+    CHECK(log.totals.front() > log.totals.back());
+    CHECK(std::accumulate(log.advances.begin(), log.advances.end(), std::uint64_t{0}) ==
+          log.totals.back());
+    CHECK(std::ranges::max(log.advances) < log.totals.back() / 20);
+}
+
 TEST_CASE("the search finds every value up to its limit, and reports none that is false") {
     const Torus& group = small_torus();
     const auto search = [&](const Values& values, std::uint64_t limit) {
