@@ -1,10 +1,9 @@
 #include "formats/json.hpp"
 
 #include "core/codec.hpp"
-#include "core/ct.hpp"
 #include "core/spelling.hpp"
 #include "formats/base64.hpp"
-#include "formats/text.hpp"
+#include "formats/json_parser.hpp"
 
 #include <nlohmann/json.hpp>
 #include <sodium.h>
@@ -14,14 +13,8 @@ namespace {
 
 using Kind = Field::Kind;
 
-constexpr int most_nesting = 32;
-constexpr std::size_t most_containers = 16 * 1024;
-constexpr std::size_t most_values = 256 * 1024;
-constexpr std::size_t most_members = 256;
-
-Error past_json_limit(const std::string& limit) {
-    return {Fault::bad_input, "the JSON is past the limit of " + limit,
-            "use the binary or the armor format"};
+void require_short_scheme_name(std::string_view scheme) {
+    if (scheme.size() > most_scheme_name_bytes) throw past_json_limit("4 KiB for a scheme name");
 }
 
 /// How base64 fields come out: in full, or only as their size.
@@ -40,7 +33,7 @@ public:
 
 private:
     Json record(const std::vector<Field>& fields) {
-        if (++records_ > most_containers) throw past_json_limit("16,384 records");
+        if (++records_ > most_json_records) throw past_json_limit("16,384 records");
         Json result = Json::object();
         for (const Field& field : fields) {
             const bool is_base64 = field.kind == Kind::blob || field.kind == Kind::rest;
@@ -55,7 +48,7 @@ private:
         case Kind::u32:
             return reader_.u32();
         case Kind::u64:
-            return reader_.u64();
+            return number(reader_.u64());
         case Kind::text:
             return reader_.text();
         case Kind::digest:
@@ -72,6 +65,13 @@ private:
             items.push_back(record(field.items));
         }
         return items;
+    }
+
+    [[nodiscard]] Json number(std::uint64_t value) const {
+        if (detail_ == Detail::full && value > largest_exact_number) {
+            throw past_json_limit("2^53 for a number");
+        }
+        return value;
     }
 
     [[nodiscard]] Json bytes(ByteView view) const {
@@ -157,74 +157,25 @@ void encode_fields(const Json& record, const std::vector<Field>& fields, Base64 
     }
 }
 
-/// A document without the text of its payload, and that text decoded. The parser takes ten times as
-/// long over a string as base64 does, and holds three copies of it.
-struct SplitDocument {
-    Json root;
-    std::optional<Buffer> payload;
-};
-
-/// Where the first string after "payload": stands, without its quotes.
-std::optional<std::string_view> likely_payload(std::string_view text) {
-    constexpr std::string_view name = R"("payload")";
-    const std::size_t key = text.find(name);
-    if (key == std::string_view::npos) return std::nullopt;
-    const std::string_view after = text.substr(key + name.size());
-    const std::size_t open = after.find('"');
-    const std::size_t close = after.find('"', open + 1);
-    if (close == std::string_view::npos || trim(after.substr(0, open)) != ":") return std::nullopt;
-    return after.substr(open + 1, close - open - 1);
-}
-
-SplitDocument parse_around_payload(std::string_view text) {
-    const auto letters = likely_payload(text);
-    if (auto payload = letters ? Base64{false}.decode(*letters) : std::nullopt) {
-        // The parser has the last word: the hole must turn out to be the payload's value.
-        const std::string hole = "hole " + std::to_string(Rng::system().u64());
-        Json root = parse_json(std::string(text.begin(), letters->begin()) + hole +
-                               std::string(letters->end(), text.end()));
-        if (root.contains("payload") && root["payload"] == hole)
-            return {std::move(root), std::move(payload)};
+/// As print_json, but it changes nothing.
+std::string print_exactly(const Json& value) {
+    try {
+        return value.dump(2, ' ', true) + '\n';
+    } catch (const Json::type_error&) {
+        throw Error(Fault::bad_input, "it holds a name that is not UTF-8, which JSON cannot spell",
+                    "use the binary or the armor format");
     }
-    return {parse_json(text)};
 }
 
 } // namespace
-
-Json parse_json(std::string_view text) {
-    std::size_t containers = 0;
-    std::size_t values = 0;
-    std::array<std::size_t, most_nesting + 1> members{};
-    const auto guard = [&](int depth, Json::parse_event_t event, const Json& /*parsed*/) {
-        using Event = Json::parse_event_t;
-        if (event == Event::object_start || event == Event::array_start) {
-            if (depth >= most_nesting) throw past_json_limit("32 levels of nesting");
-            if (++containers > most_containers) throw past_json_limit("16,384 records");
-            members.at(depth + 1) = 0;
-        }
-        if (event == Event::key && ++members.at(depth) > most_members) {
-            throw past_json_limit("256 fields in one record");
-        }
-        if (event == Event::value && ++values > most_values)
-            throw past_json_limit("262,144 values");
-        return true;
-    };
-    try {
-        return Json::parse(text.begin(), text.end(), guard);
-    } catch (const Json::parse_error& error) {
-        // The library's own message quotes the text, which may be a secret key.
-        throw damaged("the JSON is damaged or cut short at offset " + std::to_string(error.byte));
-    } catch (const Json::out_of_range&) {
-        throw damaged("the JSON is damaged: it holds a number too large to read");
-    }
-}
 
 std::string print_json(const Json& value) {
     return value.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
 }
 
 JsonObject read_json_object(std::string_view text) {
-    auto [root, payload] = parse_around_payload(text);
+    std::optional<Buffer> payload;
+    const Json root = parse_json(text, "payload", payload);
     if (!root.contains("format") || root["format"] != "pkx") {
         throw Error(Fault::bad_input, "it is JSON, but not a pkx object",
                     "check that this is the file you meant");
@@ -233,7 +184,7 @@ JsonObject read_json_object(std::string_view text) {
     const ObjectType* type = find_object_type(Member(root, "type").text());
     if (type == nullptr) throw unknown_object_type();
     const std::string_view scheme = Member(root, "scheme").text();
-    if (scheme.size() > most_scheme_name_bytes) throw past_json_limit("4 KiB for a scheme name");
+    require_short_scheme_name(scheme);
 
     ByteWriter body;
     encode_fields(root, type->fields, Base64{type->is_secret}, body);
@@ -250,16 +201,11 @@ void write_json_object(const Object& object, std::span<const Buffer> payload, Si
     root.update(FieldDecoder(object, Detail::full).body(object.type->fields));
     root["checksum"] = to_hex(object.checksum);
     if (object.type->has_payload) root["payload"] = "";
-    const std::string text = print_json(root);
+    // Nothing is written that could not be read back.
+    require_short_scheme_name(object.scheme);
+    require_json_limits(root);
+    const std::string text = print_exactly(root);
 
-    // Text that is not UTF-8, or a count past the limits, would not survive the trip. That verdict
-    // is the same for every secret key.
-    const StoredObject read_back = read_json_object(text).object;
-    if (read_back.scheme != object.scheme ||
-        !ct::declassify(ct::equal(read_back.body.view(), object.body))) {
-        throw Error(Fault::bad_input, "it holds a name that is not UTF-8, which JSON cannot spell",
-                    "use the binary or the armor format");
-    }
     // The payload goes between the last two quotes, piece by piece.
     const std::size_t gap = text.rfind('"');
     sink.write(bytes_of(text).first(gap));
