@@ -4,8 +4,6 @@
 
 #include <gmp.h>
 
-#include <cassert>
-
 namespace pkx {
 namespace {
 
@@ -30,7 +28,7 @@ Natural power_of_two(std::size_t exponent, std::size_t limbs) {
 
 Natural to_natural(ByteView bytes) {
     Natural result(limbs_for(8 * bytes.size()));
-    std::copy(bytes.begin(), bytes.end(), mutable_bytes_of(result).begin());
+    copy_bytes(bytes, mutable_bytes_of(result));
     return result;
 }
 
@@ -60,9 +58,6 @@ ct::Mask is_equal(LimbView a, LimbView b) {
 Modulus::Modulus(LimbView value, std::size_t bits)
     : value_(value.data(), value.data() + limbs_for(bits)), bits_(bits),
       negated_inverse_(negated_inverse_of(value[0])), r1_(power_of_two(bits - 1, size())) {
-    // GMP's products have never needed scratch space, though its interface allows for some.
-    assert(mpn_sec_mul_itch(length(value_), length(value_)) == 0);
-    assert(mpn_sec_sqr_itch(length(value_)) == 0);
     // Doubling, since even GMP's silent division looks up the divisor's top bits in a table.
     for (std::size_t i = bits - 1; i < limb_bits * size(); ++i) r1_ = add(r1_, r1_);
     r2_ = montgomery_power_of_two(limb_bits * size());
@@ -70,7 +65,7 @@ Modulus::Modulus(LimbView value, std::size_t bits)
 }
 
 void Modulus::encode(LimbView a, MutableByteView out) const {
-    std::copy_n(bytes_of(a).begin(), encoded_size(), out.begin());
+    copy_bytes(bytes_of(a).first(encoded_size()), out);
 }
 
 std::optional<Natural> Modulus::decode(ByteView bytes) const {
@@ -130,12 +125,18 @@ void Modulus::montgomery_reduce(Limb* out, Limb* wide) const {
     mpn_cnd_sub_n(mpn_add_n(out, wide + n, wide, n), out, out, value_.data(), n);
 }
 
+// The product, then whatever GMP asks for.
+std::size_t Modulus::scratch_size() const {
+    const mp_size_t n = length(value_);
+    return 2 * n + std::max(mpn_sec_mul_itch(n, n), mpn_sec_sqr_itch(n));
+}
+
 void Modulus::montgomery_multiply(Limb* out, const Limb* a, const Limb* b, Limb* scratch) const {
     const mp_size_t n = length(value_);
     if (a == b) {
-        mpn_sec_sqr(scratch, a, n, nullptr);
+        mpn_sec_sqr(scratch, a, n, scratch + 2 * n);
     } else {
-        mpn_sec_mul(scratch, a, n, b, n, nullptr);
+        mpn_sec_mul(scratch, a, n, b, n, scratch + 2 * n);
     }
     montgomery_reduce(out, scratch);
 }
@@ -147,7 +148,7 @@ void Modulus::subtract_once(Natural& a, Limb carry) const {
 
 Natural Modulus::montgomery_product(LimbView a, LimbView b) const {
     Natural result(size());
-    Natural scratch(2 * size());
+    Natural scratch(scratch_size());
     montgomery_multiply(result.data(), a.data(), b.data(), scratch.data());
     subtract_once(result);
     return result;

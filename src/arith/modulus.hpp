@@ -72,8 +72,9 @@ public:
 
     /// out = wide / R. It overwrites the 2 size() limbs of `wide`.
     void montgomery_reduce(Limb* out, Limb* wide) const;
-    /// out = a b / R, with 2 size() limbs of `scratch`. `out` may be either operand.
+    /// out = a b / R, with scratch_size() limbs of `scratch`. `out` may be either operand.
     void montgomery_multiply(Limb* out, const Limb* a, const Limb* b, Limb* scratch) const;
+    [[nodiscard]] std::size_t scratch_size() const;
     [[nodiscard]] const Natural& r1() const { return r1_; }
     [[nodiscard]] const Natural& r2() const { return r2_; }
     /// -1 / value modulo 2^64.

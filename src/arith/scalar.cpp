@@ -29,7 +29,7 @@ Scalar ScalarField::remainder(SecretVector<Limb> wide) const {
 Scalar ScalarField::reduce(ByteView integer) const {
     SecretVector<Limb> wide(
         std::max(modulus_.size(), divide_rounding_up(integer.size(), sizeof(Limb))));
-    std::copy(integer.begin(), integer.end(), mutable_bytes_of(wide).begin());
+    copy_bytes(integer, mutable_bytes_of(wide));
     Scalar result = remainder(std::move(wide));
     result.bits_ = std::min(bits_, 8 * integer.size());
     return result;
@@ -56,13 +56,13 @@ Scalar ScalarField::truncate(const Scalar& a, std::size_t bits) const {
 }
 
 void ScalarField::encode(const Scalar& a, MutableByteView out) const {
-    std::copy_n(bytes_of(a.limbs_).begin(), encoded_size(), out.begin());
+    copy_bytes(bytes_of(a.limbs_).first(encoded_size()), out);
 }
 
 std::optional<Scalar> ScalarField::decode(ByteView bytes) const {
     if (bytes.size() != encoded_size()) return std::nullopt;
     Scalar result = zero();
-    std::copy(bytes.begin(), bytes.end(), mutable_bytes_of(result.limbs_).begin());
+    copy_bytes(bytes, mutable_bytes_of(result.limbs_));
     Scalar difference = zero();
     const Limb borrow = mpn_cnd_sub_n(1, difference.limbs_.data(), result.limbs_.data(),
                                       modulus_.data(), length(modulus_));

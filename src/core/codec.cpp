@@ -10,7 +10,7 @@ ByteWriter& ByteWriter::count(std::size_t value) {
 }
 
 ByteWriter& ByteWriter::raw(ByteView bytes) {
-    std::copy(bytes.begin(), bytes.end(), extend(bytes.size()).begin());
+    copy_bytes(bytes, extend(bytes.size()));
     return *this;
 }
 

@@ -23,7 +23,7 @@ Ristretto255::Ristretto255() : scalars_(order) {
 }
 
 void Ristretto255::encode(const Element& a, MutableByteView out) {
-    std::copy(a.encoding_.begin(), a.encoding_.end(), out.begin());
+    copy_bytes(a.encoding_, out);
 }
 
 std::optional<Ristretto255::Element> Ristretto255::decode(ByteView bytes) {
@@ -34,7 +34,7 @@ std::optional<Ristretto255::Element> Ristretto255::decode(ByteView bytes) {
         return std::nullopt;
     }
     Element element;
-    std::copy(bytes.begin(), bytes.end(), element.encoding_.begin());
+    copy_bytes(bytes, element.encoding_);
     return element;
 }
 

@@ -117,7 +117,7 @@ std::optional<std::vector<Torus::Element>> Torus::decode_list(ByteView bytes,
                                            list_symbols(count));
     if (!symbols) return std::nullopt;
     std::vector<std::uint32_t> flagged(flags.size() / sizeof(std::uint32_t));
-    std::copy(flags.begin(), flags.end(), mutable_bytes_of(flagged).begin());
+    copy_bytes(flags, mutable_bytes_of(flagged));
 
     auto list = theta_ ? theta_->unchain({std::move(*symbols), std::move(flagged)}, chaining)
                        : decode_t6_list(*symbols);

@@ -11,7 +11,7 @@ namespace {
 class LimbKernel final : public Kernel {
 public:
     explicit LimbKernel(const Modulus& modulus)
-        : Kernel(1, modulus.size()), modulus_(modulus), scratch_(2 * modulus.size()) {}
+        : Kernel(1, modulus.size()), modulus_(modulus), scratch_(modulus.scratch_size()) {}
 
     [[nodiscard]] const Words& one() const override { return modulus_.r1(); }
 

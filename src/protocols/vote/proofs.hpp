@@ -106,7 +106,7 @@ private:
         for (const Element& commitment : commitments) hash.add(group_.coordinates(commitment));
         const Digest digest = hash.digest();
         Challenge c;
-        std::copy_n(digest.begin(), c.size(), c.begin());
+        copy_bytes(ByteView(digest).first(c.size()), c);
         return c;
     }
 
