@@ -1,14 +1,20 @@
 """Each command at a usual size and at ten times that, beside its floor."""
 
 import base64
-import hashlib
+import importlib
 import json
 import random
 import struct
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from .tools import MIB, ROOT, digits, duration, medians, once, peak_mib, race, sh, table
+
+# The tests know how to put a frame together.
+sys.path.append(str(ROOT / "tests/cli"))
+support = importlib.import_module("support")
+blob = support.blob
 
 ENCRYPT = "pkx encrypt -r k.pub"
 DECRYPT = "pkx decrypt -i k.key"
@@ -130,19 +136,13 @@ def row(name: str, size: int, job: Job) -> list[str]:
     return [*cells, f"{digits(times[0] / least)}x"]
 
 
-def blob(content: bytes) -> bytes:
-    return struct.pack("<I", len(content)) + content
-
-
 def forged_file(scheme: str, encapsulations: list[bytes], count: int) -> None:
     """A header of one stanza many times, whose wraps never open; see docs/format.md."""
     wraps = b"".join(blob(each) + blob(bytes(48)) for each in encapsulations)
     stanza = blob(scheme.encode()) + struct.pack("<I", len(encapsulations)) + wraps
     body = struct.pack("<I", count) + count * stanza
-    leaves = [hashlib.sha256(body[at : at + 2**18]).digest() for at in range(0, len(body), 2**18)]
-    parts = [b"pkx/1/ciphertext", b"cobblestone-256", *leaves]
-    checksum = hashlib.sha256(b"".join(struct.pack("<Q", len(p)) + p for p in parts)).digest()
-    Path("forged").write_bytes(b"\x89pkx\r\n\x1a\n\1\4" + blob(parts[1]) + blob(body) + checksum)
+    frame = support.Frame("ciphertext", b"\x89pkx\r\n\x1a\n\1\4", b"cobblestone-256", body, b"")
+    Path("forged").write_bytes(frame.encode())
 
 
 def time_to_refuse(flags: str) -> str:
