@@ -1,11 +1,15 @@
 #include "cli/batch.hpp"
 
+#include "cli/io/paths.hpp"
+#include "cli/io/process.hpp"
 #include "cli/io/progress_bar.hpp"
 #include "cli/io/terminal.hpp"
 #include "core/parallel.hpp"
 
 #include <sys/resource.h>
 
+#include <filesystem>
+#include <map>
 #include <set>
 
 namespace pkx::cli {
@@ -47,13 +51,43 @@ std::optional<fs::path> output_folder(const Arguments& arguments) {
     return *folder;
 }
 
+/// Names in folders. Two paths are one name only if their folders are one, which their spelling
+/// cannot tell: link/../x need not be x.
+class NameSet {
+public:
+    /// False if it was there already.
+    bool insert(const std::string& path) {
+        const auto [folder, is_new] = real_folders_.try_emplace(folder_of(path));
+        if (is_new) {
+            std::error_code missing;
+            folder->second = fs::canonical(folder->first, missing);
+            if (missing) folder->second = folder->first;
+        }
+        return names_.insert(folder->second + '/' + last_name_of(path)).second;
+    }
+
+private:
+    std::map<std::string, std::string> real_folders_;
+    std::set<std::string> names_;
+};
+
+/// A FIFO or a device could keep all the other files waiting for ever.
+void require_no_stream(const std::string& path) {
+    std::error_code unknown;
+    if (const fs::file_status status = fs::status(path, unknown);
+        fs::is_other(status) && !fs::is_block_file(status)) {
+        throw Error(Fault::usage, path + " is not a regular file",
+                    "give a FIFO or a device a run of its own, without --batch");
+    }
+}
+
 std::vector<Item> plan(const Arguments& arguments, const BatchJob& job) {
     const std::optional<fs::path> folder = output_folder(arguments);
     std::vector<Item> items;
-    std::set<fs::path> inputs;
-    std::set<fs::path> outputs;
+    NameSet inputs;
+    NameSet outputs;
     for (const std::string& path : arguments.operands()) {
-        if (!inputs.insert(fs::path(path).lexically_normal()).second) continue;
+        if (!inputs.insert(path)) continue;
         remember_input(path);
         Item& item = items.emplace_back(Item{path});
         std::error_code unknown;
@@ -63,7 +97,7 @@ std::vector<Item> plan(const Arguments& arguments, const BatchJob& job) {
             const fs::path beside = job.rename(path);
             item.output = folder ? *folder / beside.filename() : beside;
             if (item.output == "-") item.output = "./-";
-            if (!outputs.insert(fs::path(item.output).lexically_normal()).second) {
+            if (!outputs.insert(item.output)) {
                 throw Error(Fault::usage, path + ": an earlier file also goes to " + item.output,
                             "give files of the same name separate runs and folders");
             }
@@ -76,15 +110,18 @@ std::vector<Item> plan(const Arguments& arguments, const BatchJob& job) {
 std::size_t group_size() {
     rlimit files{};
     getrlimit(RLIMIT_NOFILE, &files);
-    return std::clamp<std::size_t>(files.rlim_cur / 4, 1, 256);
+    // Each holds up to three descriptors: its own, its folder's and a lock.
+    return std::clamp<std::size_t>(files.rlim_cur / 5, 1, 256);
 }
 
 void convert(Item& item, const BatchJob& job, Replace replace) {
+    require_no_stream(item.input);
     Input input(item.input);
     if (!job.rename) {
         NullSink nowhere;
         return job.convert(input, nowhere);
     }
+    require_no_stream(item.output);
     item.out = std::make_unique<Output>(item.output, job.content, replace);
     job.convert(input, *item.out);
     item.out->finish();

@@ -2,7 +2,6 @@
 #include "cli/parser.hpp"
 
 #include "cli/io/output.hpp"
-#include "cli/io/table.hpp"
 #include "cli/manual/help.hpp"
 #include "cli/options.hpp"
 #include "core/spelling.hpp"
@@ -18,32 +17,68 @@ Error misuse(const std::string& path, const std::string& cause, const std::strin
     return {Fault::usage, cause, guess + "see '" + path + " --help'"};
 }
 
+std::string long_name(const Option& option) {
+    return "--" + std::string(option.name);
+}
+
 Error unknown_option(const std::string& path, std::span<const Option> options,
                      const std::string& word) {
     std::vector<std::string> known;
-    for (const Option& option : options) known.push_back("--" + std::string(option.name));
+    for (const Option& option : options) known.push_back(long_name(option));
     const std::string name = word.substr(0, word.find('=')); // the value could be a secret
     return misuse(path, "unknown option " + quote(name), did_you_mean(name, known));
 }
 
-void check_values(const std::string& path, const Option& option,
-                  const std::vector<std::string>& values) {
-    const std::string name = "--" + std::string(option.name);
-    if (values.empty() && option.required) throw misuse(path, name + " is required");
-    if (option.value.empty()) {
-        if (std::ranges::any_of(values, [](const std::string& value) { return value != "true"; })) {
-            throw misuse(path, name + " takes no value");
-        }
-        return;
+CLI::Validator rule(std::function<bool(const std::string&)> holds, std::string complaint) {
+    return {[holds = std::move(holds), complaint = std::move(complaint)](const std::string& value) {
+                return holds(value) ? std::string() : complaint;
+            },
+            ""};
+}
+
+void declare(CLI::App& app, const Option& option) {
+    std::string names = long_name(option);
+    if (option.letter != 0) names += {',', '-', option.letter};
+    if (option.name == "help") {
+        app.set_help_flag(names);
+    } else if (option.value.empty()) {
+        app.add_flag(names)->check(
+            rule([](const std::string& value) { return value == "true"; }, "it takes no value"));
+    } else {
+        CLI::Option* declared = app.add_option(names)->required(option.required);
+        declared->check(
+            rule([](const std::string& value) { return !value.empty(); }, "its value is empty"));
+        if (option.repeats) declared->take_all();
+        if (option.choices.empty()) return;
+        declared->check(
+            CLI::IsMember(std::vector<std::string>(option.choices.begin(), option.choices.end())));
     }
-    if (values.size() > 1 && !option.repeats) throw misuse(path, name + " is given twice");
-    for (const std::string& value : values) {
-        if (value.empty()) throw misuse(path, name + " is given an empty value");
-        if (!option.choices.empty() && std::ranges::count(option.choices, value) == 0) {
-            throw Error(Fault::usage, name + " cannot be " + quote(value),
-                        "choose from " + joined(option.choices, ", "));
-        }
+}
+
+/// CLI11 would give "--output=" the next word for its value, and that word is often the input.
+void refuse_empty_assignments(const std::string& path, std::span<const Option> options,
+                              std::span<const std::string> words) {
+    for (const Option& option : options) {
+        if (std::ranges::find(words, long_name(option) + '=') == words.end()) continue;
+        throw misuse(path, long_name(option) + ": nothing follows its '='");
     }
+}
+
+void refuse_unknown_options(const std::string& path, std::span<const Option> options,
+                            const CLI::App& app) {
+    for (const std::string& word : app.remaining()) {
+        if (word.size() > 1 && word[0] == '-') throw unknown_option(path, options, word);
+    }
+}
+
+/// CLI11's own words, except for "At Most 1 required but received 2".
+std::string cause_of(const CLI::ParseError& error, std::span<const Option> options,
+                     const CLI::App& app) {
+    for (const Option& option : options) {
+        if (option.value.empty() || option.repeats || app.count(long_name(option)) < 2) continue;
+        return long_name(option) + " is given twice";
+    }
+    return error.what();
 }
 
 /// Empty if help was asked for.
@@ -51,28 +86,22 @@ std::optional<Arguments> parse(const std::string& path, const Command& command,
                                std::span<const std::string> words) {
     const std::vector<Option> options = all_options(command);
     CLI::App app;
-    app.set_help_flag();
     // Operands are taken as extras: as positionals, CLI11 would split a name such as "[a,b]".
     app.allow_extras();
-    std::vector<const CLI::Option*> parsed;
-    for (const Option& option : options) {
-        std::string names = "--" + std::string(option.name);
-        if (option.letter != 0) names += {',', '-', option.letter};
-        parsed.push_back(option.value.empty() ? app.add_flag(names)
-                                              : app.add_option(names)->take_all());
-    }
+    for (const Option& option : options) declare(app, option);
     const auto dashes = std::ranges::find(words, "--");
+    refuse_empty_assignments(path, options, {words.begin(), dashes});
     try {
         app.parse(std::vector<std::string>(std::make_reverse_iterator(dashes), words.rend()));
+    } catch (const CLI::CallForHelp&) {
+        return std::nullopt;
     } catch (const CLI::ParseError& error) {
-        throw misuse(path, error.what());
+        refuse_unknown_options(path, options, app); // a misspelling may be why one is missing
+        throw misuse(path, cause_of(error, options, app));
     }
-    if (app.count("--help") != 0) return std::nullopt;
+    refuse_unknown_options(path, options, app);
 
     std::vector<std::string> operands = app.remaining();
-    for (const std::string& word : operands) {
-        if (word.size() > 1 && word[0] == '-') throw unknown_option(path, options, word);
-    }
     if (dashes != words.end()) operands.insert(operands.end(), dashes + 1, words.end());
     if (operands.size() > command.operands.most) {
         throw misuse(path, "unexpected argument " + quote(operands[command.operands.most]));
@@ -82,10 +111,9 @@ std::optional<Arguments> parse(const std::string& path, const Command& command,
     }
 
     Arguments::Values given;
-    for (std::size_t i = 0; i < options.size(); ++i) {
-        const std::vector<std::string>& values = parsed[i]->results();
-        check_values(path, options[i], values);
-        if (!values.empty()) given.emplace(options[i].name, values);
+    for (const Option& option : options) {
+        const std::vector<std::string>& values = app.get_option(long_name(option))->results();
+        if (!values.empty()) given.emplace(option.name, values);
     }
     return Arguments(std::move(given), std::move(operands));
 }

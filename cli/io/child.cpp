@@ -1,9 +1,9 @@
 #include "cli/io/child.hpp"
 
 #include "cli/io/process.hpp"
+#include "cli/io/prompt.hpp"
 #include "platform/process.hpp"
 
-#include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -20,10 +20,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto time_to_end = 500ms;
-
-bool has_terminal() {
-    return Descriptor(open("/dev/tty", O_RDONLY | O_CLOEXEC | O_NOCTTY), "").get() >= 0;
-}
 
 } // namespace
 

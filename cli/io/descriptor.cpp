@@ -36,7 +36,7 @@ const char* remedy_for(int code) {
     case EPIPE:
         return "check why the program that reads it stopped";
     default:
-        return "check the path and the device, and try again";
+        return "check the path, and that the device or mount works and has room";
     }
 }
 

@@ -1,25 +1,25 @@
 #include "cli/io/input.hpp"
 
-#include "platform/files.hpp"
+#include "cli/io/file_identity.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <mutex>
-#include <set>
 
 namespace pkx::cli {
 namespace {
 
-std::mutex inputs_mutex;
-std::set<std::pair<dev_t, ino_t>> inputs;
+FileSet inputs;
+FileSet rewritable_inputs;
 
-void remember(const struct stat& file) {
+std::mutex empty_stream_mutex;
+std::optional<std::string> empty_stream_name;
+
+void remember(const std::string& path, const struct stat& file) {
     // A terminal or a socket is rightly both read and written.
-    if (S_ISCHR(file.st_mode) || S_ISSOCK(file.st_mode)) return;
-    const std::scoped_lock lock(inputs_mutex);
-    inputs.emplace(file.st_dev, file.st_ino);
+    if (!S_ISCHR(file.st_mode) && !S_ISSOCK(file.st_mode)) inputs.add(path, file);
 }
 
 Descriptor open_standard_input() {
@@ -33,8 +33,8 @@ Descriptor open_standard_input() {
 
 } // namespace
 
-Input::Input(const std::string& path) {
-    const std::optional<int> inherited = path == "-" ? STDIN_FILENO : descriptor_named(path);
+Input::Input(const std::string& path) : path_(path == "-" ? "/dev/stdin" : path) {
+    const std::optional<int> inherited = descriptor_named(path_);
     if (inherited == STDIN_FILENO) {
         file_ = open_standard_input();
     } else {
@@ -54,7 +54,7 @@ Input::Input(const std::string& path) {
         }
         waiter_.emplace();
     }
-    remember(status_);
+    remember(path_, status_);
 }
 
 bool Input::is_terminal() const {
@@ -85,6 +85,10 @@ std::size_t Input::fill(MutableByteView out, std::optional<std::chrono::millisec
         done += *size;
         ended_ = *size == 0;
     }
+    if (ended_ && file_.traffic() == 0 && !is_own_file_) {
+        const std::scoped_lock lock(empty_stream_mutex);
+        empty_stream_name = name();
+    }
     return done;
 }
 
@@ -104,14 +108,9 @@ std::optional<std::uint64_t> Input::size_hint() const {
 }
 
 void Input::require_unchanged() const {
-    if (!S_ISREG(status_.st_mode)) return;
-    const struct stat now = file_.status();
-    const timespec before = platform::modification_time(status_);
-    const timespec after = platform::modification_time(now);
-    if (now.st_size != status_.st_size || before.tv_sec != after.tv_sec ||
-        before.tv_nsec != after.tv_nsec) {
+    if (S_ISREG(status_.st_mode) && !is_untouched(status_, file_.status())) {
         throw Error(Fault::system, name() + " changed while it was being read",
-                    "try again when nothing writes to it, or pipe it in through cat to take it "
+                    "try again when nothing else touches it, or pipe it in through cat to take it "
                     "as it comes");
     }
 }
@@ -123,6 +122,7 @@ void Input::require_rewritable(const std::string& remedy) const {
                     name() + " has other hard links, under which the old content would survive",
                     remedy);
     }
+    rewritable_inputs.add(path_, status_);
 }
 
 EnvelopeReader read_envelope(Input& input, std::initializer_list<std::string_view> types) {
@@ -130,12 +130,21 @@ EnvelopeReader read_envelope(Input& input, std::initializer_list<std::string_vie
 }
 
 void remember_input(const std::string& path) {
-    if (struct stat file{}; stat(path.c_str(), &file) == 0) remember(file);
+    if (struct stat file{}; stat(path.c_str(), &file) == 0) remember(path, file);
 }
 
-bool is_input(const struct stat& file) {
-    const std::scoped_lock lock(inputs_mutex);
-    return inputs.contains({file.st_dev, file.st_ino});
+bool is_input(const std::string& path, const struct stat& file) {
+    return inputs.contains(path, file);
+}
+
+bool is_untouched_rewritable_input(const struct stat& file) {
+    const std::optional<struct stat> opened = rewritable_inputs.find(file);
+    return opened && is_untouched(*opened, file);
+}
+
+std::optional<std::string> empty_stream() {
+    const std::scoped_lock lock(empty_stream_mutex);
+    return empty_stream_name;
 }
 
 } // namespace pkx::cli

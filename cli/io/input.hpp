@@ -26,11 +26,11 @@ public:
     RandomAccess* random_access() override;
     [[nodiscard]] std::optional<std::uint64_t> size_hint() const override;
 
-    /// Fails if the file was written to since it was opened: what was read may be torn.
+    /// Fails if the file was touched since it was opened: what was read may be torn.
     void require_unchanged() const override;
 
     /// Refuses to rewrite in place what is not a regular file, or one whose old content would
-    /// survive under another hard link.
+    /// survive under another hard link. From then on an Output with Replace::own_input may.
     void require_rewritable(const std::string& remedy) const;
 
 private:
@@ -39,6 +39,7 @@ private:
     std::size_t fill(MutableByteView out, std::optional<std::chrono::milliseconds> patience);
     [[nodiscard]] std::uint64_t position() const { return start_ + file_.traffic(); }
 
+    std::string path_;
     Descriptor file_;
     std::optional<StreamWaiter> waiter_;
     struct stat status_ {};
@@ -67,6 +68,10 @@ private:
 
 /// Protects a file that will be opened as an Input later.
 void remember_input(const std::string& path);
-[[nodiscard]] bool is_input(const struct stat& file);
+[[nodiscard]] bool is_input(const std::string& path, const struct stat& file);
+/// Whether the file passed require_rewritable, and is still as it was when opened.
+[[nodiscard]] bool is_untouched_rewritable_input(const struct stat& file);
+/// The name of an Input, other than a file opened by its path, that ended before its first byte.
+[[nodiscard]] std::optional<std::string> empty_stream();
 
 } // namespace pkx::cli

@@ -1,50 +1,14 @@
 #include "cli/io/output.hpp"
 
 #include "cli/io/input.hpp"
+#include "cli/io/paths.hpp"
+#include "cli/io/permissions.hpp"
 #include "cli/io/terminal.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
 
 namespace pkx::cli {
-namespace {
-
-namespace fs = std::filesystem;
-
-/// Where a chain of symbolic links ends, whether or not a file is there.
-std::string follow_links(fs::path path) {
-    constexpr int most_links = 40;
-    std::error_code not_a_link;
-    for (int links = 0; links < most_links && !descriptor_named(path.native()); ++links) {
-        const fs::path next = fs::read_symlink(path, not_a_link);
-        if (not_a_link) break;
-        path = path.parent_path() / next;
-    }
-    return path;
-}
-
-std::optional<struct stat> status_of(const std::string& path) {
-    struct stat status {};
-    if (stat(path.c_str(), &status) == 0) return status;
-    if (errno != ENOENT) throw system_error("create", path);
-    return std::nullopt;
-}
-
-mode_t creation_mask() {
-    static const mode_t mask = [] {
-        const mode_t current = umask(0077);
-        umask(current);
-        return current;
-    }();
-    return mask;
-}
-
-Error already_exists(const std::string& name) {
-    return {Fault::usage, name + " already exists",
-            "choose another name, or add --force to replace it"};
-}
-
-} // namespace
 
 Content content_of(Format format) {
     return format == Format::binary ? Content::binary : Content::text;
@@ -59,34 +23,53 @@ Output::Output(const Arguments& arguments, Content content)
 
 Output::Output(const std::string& path, Content content, Replace replace)
     : name_(path == "-" ? "standard output" : path),
-      path_(path == "-" ? "/dev/stdout" : follow_links(path)), content_(content), replace_(replace),
-      private_(content == Content::plaintext) {
+      path_(path == "-" ? "/dev/stdout" : follow_links(path)), content_(content),
+      guard_(path_, name_, replace) {
     if (const auto inherited = descriptor_named(path_)) {
         open_stream(Descriptor::duplicate(*inherited, name_));
         return;
     }
     // By the path as given, so that the kernel's rules on following links apply.
-    replaced_ = status_of(path);
-    if (replaced_ && S_ISDIR(replaced_->st_mode)) {
+    const std::optional<struct stat> occupant = occupant_of(path);
+    if (occupant && S_ISDIR(occupant->st_mode)) {
         throw Error(Fault::usage, name_ + " is a folder", "name a file inside it");
     }
-    if (replaced_ && !S_ISREG(replaced_->st_mode)) {
-        require_not_precious(*replaced_);
-        if (S_ISBLK(replaced_->st_mode)) require_replaceable(*replaced_);
+    const bool stores_data = !occupant || S_ISREG(occupant->st_mode) || S_ISBLK(occupant->st_mode);
+    if (stores_data || guard_.rewrites_input()) {
+        guard_.require_replaceable(occupant);
+    } else {
+        guard_.require_not_precious(*occupant);
+    }
+    if (occupant && !S_ISREG(occupant->st_mode)) {
         open_stream(Descriptor::open(path, O_WRONLY));
         return;
     }
-    if (replaced_) require_replaceable(*replaced_);
-    staged_.emplace(path_, name_);
+    if (occupant) old_file_ = Descriptor::open(path_, O_RDONLY);
+    if (guard_.rewrites_input()) guard_.lock(old_file_);
+    stage();
+}
+
+void Output::stage() {
+    const bool starts_closed = is_private() || old_file_.get() >= 0;
+    disk_.reset();
+    staged_.emplace(path_, name_,
+                    starts_closed ? StagedFile::Access::owner_only : StagedFile::Access::usual);
     disk_.emplace(staged_->file());
+}
+
+void Output::make_private() {
+    if (has_staged_data_) throw std::logic_error("an output is made private too late");
+    is_secret_ = true;
+    // A new file, since someone may have opened this one under its hidden name.
+    if (staged_ && (staged_->file().status().st_mode & 0077) != 0) stage();
 }
 
 void Output::open_stream(Descriptor stream) {
     stream_ = std::move(stream);
     const struct stat status = stream_.status();
     // The shell may have opened it, as with >>. Only a file that holds something is looked into.
-    if (is_input(status) || (status.st_size > 0 && access(path_.c_str(), R_OK) == 0)) {
-        require_not_precious(status);
+    if (is_input(path_, status) || (status.st_size > 0 && access(path_.c_str(), R_OK) == 0)) {
+        guard_.require_not_precious(status);
     }
     is_terminal_ = isatty(stream_.get()) == 1;
     if (is_terminal_ && content_ == Content::binary) {
@@ -95,29 +78,11 @@ void Output::open_stream(Descriptor stream) {
     }
 }
 
-void Output::require_not_precious(const struct stat& existing) const {
-    if (is_input(existing)) {
-        throw Error(Fault::usage, name_ + " is also an input of this command",
-                    "write somewhere else; not even --force replaces an input");
-    }
-    if (!S_ISREG(existing.st_mode)) return;
-    if (FileSource file(Descriptor::open(path_, O_RDONLY)); holds_secret(file)) {
-        throw Error(Fault::usage, name_ + " already holds a secret key",
-                    "choose another name; not even --force replaces a secret key");
-    }
-}
-
-void Output::require_replaceable(const struct stat& existing) const {
-    if (replace_ == Replace::own_input) {
-        if (is_input(existing)) return;
-        throw Error(Fault::system, name_ + " was replaced while pkx worked on it", "try again");
-    }
-    require_not_precious(existing);
-    if (replace_ == Replace::nothing) throw already_exists(name_);
-}
-
 void Output::write(ByteView bytes) {
-    if (disk_) return disk_->write(bytes);
+    if (disk_) {
+        has_staged_data_ = true;
+        return disk_->write(bytes);
+    }
     if (is_terminal_ && content_ == Content::plaintext) return write_to_terminal(bytes);
     stream_.write(bytes);
     stream_.count_traffic(bytes.size());
@@ -137,16 +102,14 @@ void Output::write_to_terminal(ByteView bytes) {
 }
 
 void Output::set_permissions() const {
-    const int fd = staged_->file().get();
-    mode_t mode = private_ ? 0600 : 0666 & ~creation_mask();
-    if (replaced_ && !private_) mode = replaced_->st_mode & 0666;
-    // Only root can keep another's ownership, and some file systems have no permissions; the
-    // file then stays the caller's and 0600.
-    if (replace_ == Replace::own_input && replaced_ &&
-        fchown(fd, replaced_->st_uid, replaced_->st_gid) != 0) {
-        mode &= ~mode_t{0070};
+    const Descriptor& file = staged_->file();
+    if (old_file_.get() >= 0 && !is_private()) copy_rights(old_file_, file);
+    if (guard_.rewrites_input()) copy_owner(old_file_, file);
+    if (is_secret_ && (file.status().st_mode & 0044) != 0) {
+        warn(name_ + " is secret, but its file system lets other users read it",
+             "keep it on one that has permissions; a key can also get a passphrase, by 'pkx "
+             "passwd'");
     }
-    fchmod(fd, mode);
 }
 
 void Output::finish() {
@@ -154,22 +117,28 @@ void Output::finish() {
     if (!staged_) return;
     disk_->finish();
     set_permissions();
+    old_file_ = Descriptor();
 }
 
 void Output::flush() {
-    if (staged_) return staged_->file().sync();
-    if (replaced_ && S_ISBLK(replaced_->st_mode)) stream_.sync();
-    // A network file system may report a failed write only when a descriptor is closed.
-    if (const int copy = dup(stream_.get()); copy >= 0 && close(copy) != 0)
-        throw system_error("write", name_);
+    if (staged_) return staged_->flush();
+    if (S_ISBLK(stream_.status().st_mode)) stream_.sync();
+    stream_.close();
 }
 
 std::optional<std::string> Output::publish() {
     if (!staged_) return std::nullopt;
+    // Nothing may come between the last look at a file that is rewritten and its replacement.
+    if (guard_.rewrites_input()) staged_->prepare_to_replace();
     // Again, since the work may have taken hours.
-    const auto existing = status_of(path_);
-    if (existing) require_replaceable(*existing);
-    if (!staged_->publish(existing.has_value())) throw already_exists(name_);
+    const std::optional<struct stat> occupant = occupant_of(path_);
+    guard_.require_replaceable(occupant);
+    if (occupant) {
+        staged_->replace();
+    } else if (!staged_->publish()) {
+        throw guard_.already_exists();
+    }
+    guard_.protect_result();
     return staged_->folder();
 }
 
@@ -187,7 +156,9 @@ void save_object(const Arguments& arguments, Format format, const Object& object
 }
 
 void print(std::string_view text) {
-    Output("-", Content::text, Replace::nothing).write(bytes_of(text));
+    Output out("-", Content::text, Replace::nothing);
+    out.write(bytes_of(text));
+    out.commit();
 }
 
 } // namespace pkx::cli

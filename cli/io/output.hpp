@@ -3,6 +3,7 @@
 
 #include "cli/command.hpp"
 #include "cli/io/disk_writer.hpp"
+#include "cli/io/replace_guard.hpp"
 #include "cli/io/staged_file.hpp"
 #include "formats/envelope.hpp"
 
@@ -16,12 +17,6 @@ enum class Content {
 
 [[nodiscard]] Content content_of(Format format);
 
-enum class Replace {
-    nothing,
-    other_files, ///< --force: but never an input or a secret key
-    own_input,   ///< passwd, and rekey in place
-};
-
 /// From --force.
 [[nodiscard]] Replace replace_policy(const Arguments& arguments);
 
@@ -33,8 +28,8 @@ public:
     /// From -o and --force.
     Output(const Arguments& arguments, Content content);
 
-    /// For secrets: create the file 0600.
-    void make_private() { private_ = true; }
+    /// For secrets, before the first write: the file is created 0600, or a warning says why not.
+    void make_private();
     [[nodiscard]] bool is_terminal() const { return is_terminal_; }
     /// Whether a failure now would leave part of the data with whoever reads it.
     [[nodiscard]] bool has_released_data() const { return stream_.traffic() != 0; }
@@ -50,20 +45,21 @@ public:
 
 private:
     void open_stream(Descriptor stream);
-    void require_replaceable(const struct stat& existing) const;
-    void require_not_precious(const struct stat& existing) const;
+    void stage();
     void set_permissions() const;
+    [[nodiscard]] bool is_private() const { return is_secret_ || content_ == Content::plaintext; }
     void write_to_terminal(ByteView bytes);
 
     std::string name_;
     std::string path_;
     Content content_;
-    Replace replace_;
-    bool private_;
-    std::optional<struct stat> replaced_;
+    ReplaceGuard guard_;
+    bool is_secret_ = false;
 
+    Descriptor old_file_;
     std::optional<StagedFile> staged_;
     std::optional<DiskWriter> disk_;
+    bool has_staged_data_ = false;
 
     Descriptor stream_;
     bool is_terminal_ = false;

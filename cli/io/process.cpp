@@ -1,42 +1,18 @@
 #include "cli/io/process.hpp"
 
+#include "cli/io/signals.hpp"
 #include "platform/process.hpp"
 
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <array>
-#include <atomic>
 #include <csignal>
-#include <mutex>
 
 namespace pkx::cli {
 namespace {
 
-constexpr std::array fatal_signals{SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU, SIGABRT};
-
-// A batch holds a few hundred outputs at a time.
-std::array<std::atomic<const std::function<void()>*>, 2048> actions;
-std::atomic<bool> dying = false;
-
 std::string invocation_name;
-
-void run_actions_and_die(int signal) {
-    dying = true;
-    for (const auto& slot : actions) {
-        if (const auto* action = slot.load()) (*action)();
-    }
-    std::signal(signal, SIG_DFL);
-    std::raise(signal);
-}
-
-void install_handlers() {
-    for (const int signal : fatal_signals) {
-        // A signal that the caller ignores, as nohup does, stays ignored.
-        if (std::signal(signal, SIG_IGN) != SIG_IGN) std::signal(signal, run_actions_and_die);
-    }
-}
 
 } // namespace
 
@@ -47,6 +23,8 @@ void harden_process() {
     platform::forbid_inspection(); // a core piped to a collector ignores the limit
 #endif
     std::signal(SIGXFSZ, SIG_IGN); // so that a file size limit is an error like a full disk
+    // The first process of a container gets no signal that it does not handle.
+    if (getpid() == 1) catch_fatal_signals();
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
         // Opened the wrong way round, so that using it still fails.
         if (fcntl(stream, F_GETFD) < 0) {
@@ -74,20 +52,6 @@ Error current_error() {
         return {Fault::system, std::string("unexpected failure: ") + error.what(),
                 "check the system's resources; if it happens again, report it as a bug"};
     }
-}
-
-OnFatalSignal::OnFatalSignal(std::function<void()> action) : action_(std::move(action)) {
-    static std::once_flag installed;
-    std::call_once(installed, install_handlers);
-    for (;; ++slot_) {
-        const std::function<void()>* empty = nullptr;
-        if (actions.at(slot_).compare_exchange_strong(empty, &action_)) return;
-    }
-}
-
-OnFatalSignal::~OnFatalSignal() {
-    actions[slot_] = nullptr;
-    while (dying) pause(); // a handler on another thread may be running the action
 }
 
 } // namespace pkx::cli

@@ -3,8 +3,6 @@
 
 #include "core/error.hpp"
 
-#include <functional>
-
 namespace pkx::cli {
 
 /// Turns core dumps off, and makes sure that no file can take a closed standard stream's place.
@@ -22,18 +20,5 @@ struct ReportedElsewhere {
 
 /// The exception being handled, as an Error.
 [[nodiscard]] Error current_error();
-
-/// While it lives, a signal that ends the process first runs `action`, which must be
-/// async-signal-safe and must not throw.
-class OnFatalSignal {
-public:
-    explicit OnFatalSignal(std::function<void()> action);
-    OnFatalSignal(const OnFatalSignal&) = delete;
-    ~OnFatalSignal();
-
-private:
-    std::function<void()> action_;
-    std::size_t slot_ = 0;
-};
 
 } // namespace pkx::cli

@@ -2,33 +2,54 @@
 #pragma once
 
 #include "cli/io/descriptor.hpp"
-#include "cli/io/process.hpp"
+#include "cli/io/signals.hpp"
 
+#include <atomic>
 #include <filesystem>
 
 namespace pkx::cli {
 
-/// It has no name until published. Where the file system lacks O_TMPFILE it has a hidden 0600 one,
-/// which only SIGKILL or a crash can leave behind.
+/// It has no name until it is published. Where the system cannot do that it has a hidden one, which
+/// only SIGKILL or a crash can leave behind.
 class StagedFile {
 public:
-    StagedFile(std::filesystem::path target, const std::string& name);
+    enum class Access {
+        owner_only,
+        usual, ///< as the umask or the folder's default access list has it
+    };
+
+    /// `name` is for errors.
+    StagedFile(const std::filesystem::path& target, std::string name, Access access);
     ~StagedFile();
 
+    /// Open for writing, until flush.
     [[nodiscard]] const Descriptor& file() const { return file_; }
-    [[nodiscard]] std::string folder() const;
+    [[nodiscard]] const std::string& folder() const { return folder_; }
 
-    /// Gives the file its name. False if that is taken and `replace` is not set.
-    [[nodiscard]] bool publish(bool replace);
+    /// Returns once the file system has confirmed that all of it is stored.
+    void flush();
+
+    /// Publishes it under a name that must be free. False if that is taken.
+    [[nodiscard]] bool publish();
+    /// Does ahead of time all that `replace` needs but its last step.
+    void prepare_to_replace();
+    /// Publishes it in the place of whatever has its name.
+    void replace();
 
 private:
-    void choose_temporary_name();
-    [[nodiscard]] int link_as(const std::string& path) const;
-    [[nodiscard]] int rename_temporary(bool replace) const;
+    void choose_hidden_name();
+    void remove_hidden_name() const;
+    [[nodiscard]] int rename_to_free_name() const;
 
-    std::filesystem::path target_;
+    std::string target_;
+    std::string name_;
+    std::string folder_;
     Descriptor file_;
-    std::string temporary_;
+
+    std::string hidden_name_;
+    std::string hidden_path_;
+    Descriptor open_folder_; // finds the hidden name even if the folder is moved
+    std::atomic<int> open_under_hidden_name_ = -1;
     std::optional<OnFatalSignal> cleanup_;
 };
 

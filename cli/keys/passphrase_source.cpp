@@ -1,15 +1,11 @@
 #include "cli/keys/passphrase_source.hpp"
 
-#include "cli/io/process.hpp"
-#include "cli/io/terminal.hpp"
+#include "cli/io/prompt.hpp"
 #include "cli/options.hpp"
 #include "core/ct.hpp"
 #include "formats/text.hpp"
 
-#include <fcntl.h>
-#include <termios.h>
 #include <uninorm.h>
-#include <unistd.h>
 #include <unistr.h>
 
 #include <climits>
@@ -57,28 +53,6 @@ SecretBytes read_passphrase(Source& file) {
     return canonical(bytes_of(found));
 }
 
-/// Echo is off while it lives, and comes back however the process ends.
-class HiddenTyping {
-public:
-    explicit HiddenTyping(const Descriptor& terminal) : fd_(terminal.get()) {
-        if (tcgetattr(fd_, &before_) != 0) throw system_error("set up", terminal.name());
-        on_signal_.emplace([this] { restore(); });
-        termios hidden = before_;
-        hidden.c_lflag = (hidden.c_lflag & ~tcflag_t{ECHO}) | ECHONL | ICANON;
-        // Ctrl-Z would let the shell turn echo back on in the middle of the passphrase.
-        hidden.c_cc[VSUSP] = _POSIX_VDISABLE;
-        if (tcsetattr(fd_, TCSANOW, &hidden) != 0) throw system_error("set up", terminal.name());
-    }
-    ~HiddenTyping() { restore(); }
-
-private:
-    void restore() const { tcsetattr(fd_, TCSANOW, &before_); }
-
-    int fd_;
-    termios before_{};
-    std::optional<OnFatalSignal> on_signal_;
-};
-
 } // namespace
 
 PassphraseSource::PassphraseSource(const Arguments& arguments, std::string_view option)
@@ -108,20 +82,12 @@ SecretBytes PassphraseSource::create() {
 }
 
 SecretBytes PassphraseSource::ask(const std::string& prompt) const {
-    const Descriptor terminal(open("/dev/tty", O_RDWR | O_CLOEXEC), "the terminal");
-    if (terminal.get() < 0) {
+    const std::optional<SecretBytes> line = ask_hidden(prompt);
+    if (!line) {
         throw Error(Fault::usage, "a passphrase is needed, and there is no terminal to ask on",
                     "supply it with --" + option_ + "-file or --" + option_ + "-fd");
     }
-    const HiddenTyping hidden(terminal);
-    show_status("");
-    terminal.write(bytes_of(printable(prompt) + ": "));
-    SecretBytes line;
-    for (Secret<struct Typed, 1> byte;
-         terminal.read(byte.mutable_view()) == 1 && byte.view()[0] != '\n';) {
-        line.push_back(byte.view()[0]);
-    }
-    return canonical(line);
+    return canonical(*line);
 }
 
 } // namespace pkx::cli

@@ -7,6 +7,7 @@ import os
 import random
 import struct
 import subprocess
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,9 @@ ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("PKX", ROOT / "build" / "pkx")).resolve()
 KIB = 1024
 MIB = 1024 * KIB
+_CACHE = BINARY.parent / "CMakeCache.txt"
+# The plain POSIX version has no unnamed files, and on Linux cannot see access lists.
+IS_PLAIN_POSIX = _CACHE.exists() and "PKX_PLATFORM:STRING=posix" in _CACHE.read_text()
 
 
 class Pkx:
@@ -61,6 +65,25 @@ def shell(script, code=0):
     return done
 
 
+def faulty(**settings):
+    """An environment in which system calls misbehave; see tests/faults/preload.cpp."""
+    variables = {f"FAULT_{name.upper()}": str(value) for name, value in settings.items()}
+    preload = {"LD_PRELOAD": str(BINARY.parent / "tests/libfaults.so")}
+    sanitizer = {"ASAN_OPTIONS": "exitcode=70:verify_asan_link_order=0"}
+    return os.environ | variables | preload | sanitizer
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def mode_of(name):
+    return os.stat(name).st_mode & 0o777
+
+
 def noise(size, seed=0):
     return random.Random(seed).randbytes(size)
 
@@ -78,6 +101,11 @@ def read(name):
 def folder_state():
     """Every file below the current folder, with its content."""
     return {str(path): path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+
+def visible(state):
+    """Without the hidden files that SIGKILL leaves where there are no unnamed ones."""
+    return {name: content for name, content in state.items() if not name.startswith(".pkx-")}
 
 
 def blob(content):

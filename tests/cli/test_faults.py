@@ -2,14 +2,29 @@
 
 import errno
 import itertools
+import json
 import os
 import random
+import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
 import pytest
-from support import BINARY, MIB, folder_state, noise, read, shell, write
+from support import (
+    BINARY,
+    IS_PLAIN_POSIX,
+    MIB,
+    faulty,
+    folder_state,
+    mode_of,
+    noise,
+    read,
+    shell,
+    wait_until,
+    write,
+)
 
 MESSAGE = noise(7 * MIB)
 COMMANDS = {
@@ -18,6 +33,9 @@ COMMANDS = {
     "rekey": "rekey -i alice.key -r alice.pub -r bob.pub m.pkx",
     "keygen": "keygen -o new",
 }
+NFS = {"no_tmpfile": 1, "no_noreplace": 1}
+STICK = NFS | {"no_links": errno.EPERM}
+WAYS = {"fail": {}, "fail as on NFS": NFS, "fail as on a stick": STICK, "kill": {"kill": 1}}
 ROUNDS = int(os.environ.get("PKX_KILL_ROUNDS", 10))
 
 
@@ -26,13 +44,6 @@ def _files(pkx, keys):
     write("m", MESSAGE)
     write("old", "old")
     pkx("encrypt", "-r", "alice.pub", "-o", "m.pkx", "m")
-
-
-def faulty(**settings):
-    variables = {f"FAULT_{name.upper()}": str(value) for name, value in settings.items()}
-    preload = {"LD_PRELOAD": str(BINARY.parent / "tests/libfaults.so")}
-    sanitizer = {"ASAN_OPTIONS": "exitcode=70:verify_asan_link_order=0"}
-    return os.environ | variables | preload | sanitizer
 
 
 def is_whole(pkx, command, name):
@@ -47,6 +58,10 @@ def is_whole(pkx, command, name):
 
 def check_and_restore(pkx, command, before, code):
     """Returns the names of the files that changed, each of which must be whole."""
+    if IS_PLAIN_POSIX and code == -signal.SIGKILL:
+        for path in Path().glob(".pkx-*"):
+            assert command != "decrypt" or mode_of(path) == 0o600
+            path.unlink()
     after = folder_state()
     assert before.keys() <= after.keys()
     changed = sorted(name for name in after if after[name] != before.get(name))
@@ -60,14 +75,14 @@ def check_and_restore(pkx, command, before, code):
     return changed
 
 
-@pytest.mark.parametrize("way", ["fail", "fail without unnamed files", "kill"])
+@pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_fault_at_each_call(pkx, tmp_path, command, way):
-    extra = {"fail": {}, "kill": {"kill": 1}}.get(way, {"no_tmpfile": 1})
+    extra = WAYS[way]
     before = folder_state()
     mark = tmp_path / "struck"
     strikes = 0
-    for call in ("read", "write", "fsync", "link", "rename"):
+    for call in ("read", "write", "fsync", "close", "link", "rename"):
         for at in itertools.count(1):
             environment = faulty(call=call, at=at, mark=mark, errno=errno.ENOSPC, **extra)
             done = subprocess.run(
@@ -82,9 +97,11 @@ def test_a_fault_at_each_call(pkx, tmp_path, command, way):
                 break
             mark.rmdir()
             strikes += 1
-            # A read ahead, past the end of the file, may fail unnoticed.
-            assert done.returncode in ({-9} if way == "kill" else {1, 0} if call == "read" else {1})
-            if call in ("read", "write") and done.returncode != 0:
+            # A read ahead, past the end of the file, may fail unnoticed, and a link that fails
+            # has a substitute.
+            codes = {1, 0} if call in ("read", "link") else {1}
+            assert done.returncode in ({-9} if way == "kill" else codes)
+            if call in ("read", "write", "close") and done.returncode != 0:
                 assert changed == []
     assert strikes >= 8
 
@@ -105,17 +122,88 @@ def test_kills_at_random_moments(pkx, command):
         check_and_restore(pkx, command, before, child.wait())
 
 
-def test_without_unnamed_files_a_signal_still_cleans_up():
-    before = folder_state()
-    arguments = [BINARY, "decrypt", "-i", "alice.key", "-o", "out"]
-    child = subprocess.Popen(arguments, stdin=subprocess.PIPE, env=faulty(no_tmpfile=1))
+def decrypt_all_but_the_end(output):
+    """A run that has written plaintext under a hidden name, and waits for the rest."""
+    child = subprocess.Popen(
+        [BINARY, "decrypt", "-i", "alice.key", "-o", output],
+        stdin=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=faulty(no_tmpfile=1),
+    )
     child.stdin.write(read("m.pkx")[:-10])
     child.stdin.flush()
-    assert [path.stat().st_mode & 0o777 for path in Path().glob(".pkx-*")] == [0o600]
-    child.terminate()
-    child.wait()
-    child.stdin.close()
+    assert [mode_of(path) for path in Path().rglob(".pkx-*")] == [0o600]
+    return child
+
+
+@pytest.mark.parametrize(
+    "name", ["TERM", "USR1", "USR2", "ALRM", "VTALRM", "PROF", "IO", "SYS", "TRAP", "RTMIN"]
+)
+def test_without_unnamed_files_a_signal_still_cleans_up(name):
+    ending = getattr(signal, "SIG" + name)
+    before = folder_state()
+    with decrypt_all_but_the_end("out") as child:
+        child.send_signal(ending)
+        assert child.wait() == -ending
     assert folder_state() == before
+
+
+def test_a_signal_amid_a_batch_leaves_no_hidden_file(pkx):
+    sealed = pkx("encrypt", "-r", "alice.pub", data=b"x").stdout
+    names = [write(f"{i}.pkx", sealed) for i in range(400)]
+    for attempt in range(5):
+        folder = Path(f"out{attempt}")
+        arguments = [BINARY, "decrypt", "-i", "alice.key", "--batch", "-o", folder, *names]
+        with subprocess.Popen(arguments, env=faulty(no_tmpfile=1)) as child:
+            wait_until(lambda folder=folder: any(folder.glob("*")))
+            child.terminate()
+        assert not any(folder.glob(".pkx-*"))
+
+
+def test_the_hidden_file_goes_even_if_its_folder_was_moved():
+    before = folder_state()
+    os.mkdir("here")
+    with decrypt_all_but_the_end("here/out") as child:
+        os.rename("here", "there")
+    assert child.returncode == 4
+    assert folder_state() == before
+
+
+@pytest.mark.parametrize("refusal", [errno.EPERM, errno.EIO, errno.ENOSYS])
+def test_without_links_a_name_taken_at_the_last_moment_is_kept(pkx, refusal):
+    lacks = NFS | {"no_links": refusal}
+    pkx("encrypt", "-r", "alice.pub", "-o", "new", "m", env=faulty(**lacks))
+    assert is_whole(pkx, "encrypt", "new")
+    rival = faulty(call="close", run="echo rival > taken", **lacks)
+    pkx.refuses(2, "exists", "encrypt", "-r", "alice.pub", "-o", "taken", "m", env=rival)
+    assert read("taken") == b"rival\n"
+
+
+@pytest.mark.parametrize("command", ["encrypt -r alice.pub m", "inspect m.pkx"])
+def test_a_redirected_output_that_fails_to_close_is_an_error(pkx, command):
+    with open("out", "wb") as out:
+        pkx.refuses(1, "cannot write", *command.split(), stdout=out, env=faulty(call="close"))
+
+
+def test_an_input_is_known_without_its_inode_number(pkx):
+    os.link("m", "M")
+    before = folder_state()
+    options = {"env": faulty(no_inodes=1)}
+    encrypt = ["encrypt", "-r", "alice.pub", "--force", "-o"]
+    pkx.refuses(2, "also an input", *encrypt, "M", "m", **options)
+    with open("m", "rb") as source:
+        pkx.refuses(2, "also an input", *encrypt, "M", stdin=source, **options)
+    assert folder_state() == before
+    # Neither a copy under another name nor other content under this one is the input.
+    shell("mkdir d; cp -p m copy; (printf x; tail -c +2 m) > d/m; touch -r m d/m")
+    for other in ("copy", "d/m"):
+        pkx(*encrypt, other, "m", **options)
+
+
+def test_a_secret_key_that_cannot_be_private_gets_a_warning(pkx):
+    assert "warning" not in pkx("keygen", "-o", "private").stderr
+    done = pkx("keygen", "--quiet", "-o", "open", env=faulty(no_modes=1))
+    assert "warning: open.key is secret" in done.stderr
 
 
 def test_a_file_system_without_direct_writes(pkx):
@@ -135,6 +223,48 @@ def test_an_input_that_changes_while_it_is_read(pkx, command, source, change):
     environment = faulty(call="write", at=3, run=change.format(source))
     pkx(*COMMANDS[command].split(), env=environment, code=1 if command == "encrypt" else 4)
     assert read("old") == b"old"
+
+
+def test_an_input_rewritten_with_its_time_restored(pkx):
+    change = "touch -r m time; printf torn | dd of=m conv=notrunc status=none; touch -r time m"
+    environment = faulty(call="write", at=3, run=change)
+    pkx.refuses(1, "changed while", *COMMANDS["encrypt"].split(), env=environment)
+    assert read("old") == b"old"
+
+
+REWRITES = {
+    "m.pkx": COMMANDS["rekey"],
+    "alice.key": "passwd alice.key --remove",
+}
+
+
+@pytest.mark.parametrize("moment", ["write", "close"])
+@pytest.mark.parametrize(
+    "change", ["rm {}", "mv {} moved", "chmod 400 {}", "ln {} linked", "cp {0} c; mv c {0}"]
+)
+@pytest.mark.parametrize("name", REWRITES)
+def test_rewriting_in_place_undoes_nothing(pkx, tmp_path, name, change, moment):
+    listing = "find . -type f ! -name '.pkx-*' -printf '%p %i %m %n %s %T@\\n' | sort"
+    environment = faulty(call=moment, run=f"{change.format(name)}; {listing} > ../listing")
+    pkx(*REWRITES[name].split(), env=environment, code=1)
+    assert shell(listing).stdout == read(tmp_path / "listing")
+    assert not any(Path().glob(".pkx-*"))
+
+
+@pytest.mark.parametrize("name", REWRITES)
+def test_of_two_rewrites_at_once_only_one_succeeds(pkx, tmp_path, name):
+    # The second runs after the first has taken its last look at the file.
+    second = f"pkx {REWRITES[name]} 2> ../second; test $? = 1"
+    pkx(*REWRITES[name].split(), env=faulty(call="rename", run=second))
+    assert b"is locked" in read(tmp_path / "second")
+
+
+def test_no_freed_block_holds_a_secret_key(pkx):
+    environment = faulty(secret=json.loads(read("alice.key"))["key"][20:40])
+    pkx("decrypt", "-i", "alice.key", "--check", "m.pkx", env=environment)
+    pkx("convert", "--format", "json", "alice.key", env=environment)
+    careless = [sys.executable, "-c", "bytes(4096) + open('alice.key', 'rb').read()"]
+    assert subprocess.run(careless, env=environment, check=False).returncode == -signal.SIGABRT
 
 
 def test_core_dumps_are_off():

@@ -7,7 +7,7 @@ import stat
 import subprocess
 
 import pytest
-from support import BINARY, MIB, folder_state, noise, read, shell, write
+from support import BINARY, IS_PLAIN_POSIX, MIB, folder_state, noise, read, shell, visible, write
 
 
 @pytest.fixture(autouse=True)
@@ -50,6 +50,63 @@ def test_replacing_needs_force_and_leaves_nothing_of_the_old(pkx):
     pkx("decrypt", "-i", "alice.key", "-o", "out", "--force", data=empty)
     assert read("out") == b""
     assert stat.S_IMODE(os.stat("out").st_mode) == 0o600
+
+
+@pytest.mark.parametrize("option", ["--output=", "--recipient=", "--threads=", "--armor="])
+def test_an_empty_value_does_not_take_the_next_word(pkx, option):
+    before = folder_state()
+    pkx.refuses(2, option[:-1], "encrypt", "--force", "-r", "alice.pub", option, "m", data=b"x")
+    pkx.refuses(2, "empty", "encrypt", "--force", "-r", "alice.pub", "-o", "", "m")
+    assert folder_state() == before
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "pkx decrypt -i bob.key m.pkx | {}",
+        "{} < /dev/null",
+        "{} < empty",
+        "{} <(false)",
+        "mkfifo pipe; : > pipe & {} pipe",
+    ],
+)
+def test_an_empty_stream_replaces_nothing(script):
+    write("empty", "")
+    before = folder_state()
+    done = shell(script.format("pkx encrypt -r alice.pub --force -o m.pkx"), code=2)
+    assert b"is empty, so m.pkx is not replaced" in done.stderr
+    assert folder_state() == before
+
+
+def test_emptiness_is_stored_where_nothing_is_lost_or_a_file_is_named(pkx):
+    encrypt = ["encrypt", "-r", "alice.pub", "--force", "-o"]
+    pkx(*encrypt, "new")
+    pkx(*encrypt, write("blank", ""))
+    pkx(*encrypt, "m.pkx", write("empty", ""))
+    for name in ("new", "blank", "m.pkx"):
+        assert pkx("decrypt", "-i", "alice.key", name).stdout == b""
+
+
+def test_a_batch_tells_files_apart_by_where_their_paths_lead(pkx):
+    shell("mkdir -p far/deep; ln -s far/deep lnk; ln -s . here; echo near > x; echo far > far/x")
+    pkx("encrypt", "-r", "alice.pub", "--batch", "x", "lnk/../x", "./x", "here/x")
+    assert pkx("decrypt", "-i", "alice.key", "far/x.pkx").stdout == b"far\n"
+    write("far/x.pkx", read("far/x.pkx")[:-1])
+    pkx("decrypt", "-i", "alice.key", "--check", "--batch", "x.pkx", "lnk/../x.pkx", code=4)
+
+
+def test_two_outputs_never_share_a_file(pkx):
+    shell("echo a > a; echo b > b; ln -s a.pkx b.pkx; ln -s k.key k.pub")
+    pkx.refuses(2, "earlier output", "encrypt", "-r", "alice.pub", "--force", "--batch", "a", "b")
+    assert pkx("decrypt", "-i", "alice.key", "a.pkx").stdout == b"a\n"
+    pkx.refuses(2, "earlier output", "keygen", "--force", "-o", "k")
+
+
+def test_a_fifo_does_not_hold_up_a_batch(pkx):
+    shell("mkfifo idle a.pkx; echo a > a; echo b > b")
+    done = pkx("encrypt", "-r", "alice.pub", "--batch", "idle", "a", "b", code=2, timeout=60)
+    assert done.stderr.count("is not a regular file") == 2
+    assert pkx("decrypt", "-i", "alice.key", "b.pkx").stdout == b"b\n"
 
 
 def test_modes_follow_the_umask_but_secrets_are_private():
@@ -106,7 +163,8 @@ def test_a_signal_leaves_no_trace(ending):
     child.send_signal(ending)
     assert child.wait() == -ending
     child.stdin.close()
-    assert folder_state() == before
+    after = folder_state()
+    assert (visible(after) if IS_PLAIN_POSIX and ending == signal.SIGKILL else after) == before
 
 
 def test_of_two_runs_with_one_output_the_later_is_refused(pkx):

@@ -8,9 +8,10 @@ import signal
 import subprocess
 import termios
 import time
+from pathlib import Path
 
 import pytest
-from support import BINARY, MIB, Frame, noise, write
+from support import BINARY, MIB, Frame, noise, wait_until, write
 
 pytestmark = pytest.mark.usefixtures("keys")
 
@@ -18,12 +19,12 @@ pytestmark = pytest.mark.usefixtures("keys")
 class Terminal:
     """pkx on a pseudo-terminal of its own."""
 
-    def __init__(self, *arguments, piped_input=False, **variables):
+    def __init__(self, *arguments, piped_input=False, program=(BINARY,), **variables):
         self.master, self.slave = os.openpty()
         self.screen = b""
         environment = {k: v for k, v in os.environ.items() if k != "NO_COLOR"}
         self.child = subprocess.Popen(
-            [BINARY, *arguments],
+            [*program, *arguments],
             stdin=subprocess.PIPE if piped_input else self.slave,
             stdout=self.slave,
             stderr=self.slave,
@@ -78,6 +79,58 @@ def test_echo_comes_back_after_ctrl_c():
     assert terminal.finish() == -signal.SIGINT
     assert terminal.echoes
     assert not os.path.exists("k.key")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "prompt"),
+    [
+        (["keygen", "-p", "-o", "k"], b"New passphrase"),
+        (["encrypt", "-a", "-r", "alice.pub"], b"BEGIN"),
+    ],
+)
+def test_ctrl_c_ends_the_first_process_of_a_container(arguments, prompt):
+    unshare = ["unshare", "--map-root-user", "--pid", "--fork"]
+    if subprocess.run([*unshare, "true"], capture_output=True, check=False).returncode != 0:
+        pytest.skip("this user may not make a PID namespace")
+    terminal = Terminal(*arguments, program=[*unshare, BINARY])
+    terminal.answer(prompt, b"half\x03")
+    assert terminal.finish() == 128 + signal.SIGINT
+    assert terminal.echoes
+
+
+def interactive_shell():
+    terminal = Terminal("--norc", "-i", "-b", program=["bash"], PS1="ready> ")
+    terminal.watch(lambda: b"ready> " in terminal.screen)
+    return terminal
+
+
+def test_a_prompt_reached_through_fg(pkx):
+    write("m", "hello")
+    terminal = interactive_shell()
+    # The job starts once the shell's line editor has the terminal in its own mode again.
+    terminal.answer(b"ready> ", b"(sleep 0.3; exec pkx encrypt -p -o m.pkx m) &\r")
+    terminal.answer(b"Stopped", b"fg; exit\r")
+    terminal.answer(b"New passphrase", b"two words\r")
+    terminal.answer(b"Repeat", b"two words\r")
+    assert terminal.finish() == 0
+    assert b"two words" not in terminal.screen
+    assert pkx("decrypt", "--passphrase-file", write("p", "two words"), "m.pkx").stdout == b"hello"
+
+
+def test_typing_stays_hidden_after_a_stop():
+    terminal = interactive_shell()
+    terminal.answer(b"ready> ", b"pkx keygen -p -o k\r")
+    terminal.watch(lambda: b"New passphrase" in terminal.screen)
+    job = os.tcgetpgrp(terminal.master)
+    os.kill(job, signal.SIGSTOP)
+    terminal.answer(b"Stopped", b"fg; exit\r")
+    wait_until(lambda: os.tcgetpgrp(terminal.master) == job)
+    wait_until(lambda: not termios.tcgetattr(terminal.slave)[3] & termios.ECHO)
+    os.write(terminal.master, b"two words\r")
+    terminal.answer(b"Repeat", b"two words\r")
+    assert terminal.finish() == 0
+    assert b"two words" not in terminal.screen
+    assert Path("k.key").exists()
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,94 @@
+#include "cli/io/file_identity.hpp"
+
+#include "cli/io/descriptor.hpp"
+#include "cli/io/paths.hpp"
+#include "core/ct.hpp"
+#include "core/secret.hpp"
+#include "platform/files.hpp"
+
+#include <fcntl.h>
+#include <unicase.h>
+
+namespace pkx::cli {
+namespace {
+
+auto marks_of(const struct stat& file) {
+    const timespec modified = platform::modification_time(file);
+    const timespec changed = platform::status_change_time(file);
+    // Some file systems keep no time of change, so what it stands for is compared as well.
+    return std::tuple(file.st_dev, file.st_ino, file.st_size, modified.tv_sec, modified.tv_nsec,
+                      changed.tv_sec, changed.tv_nsec, file.st_mode, file.st_uid, file.st_gid,
+                      file.st_nlink);
+}
+
+bool could_be_one_name(const std::string& a, const std::string& b) {
+    if (descriptor_named(a) || descriptor_named(b)) return true;
+    const std::string first = last_name_of(a);
+    const std::string second = last_name_of(b);
+    int order = 0;
+    u8_casecmp(bytes_of(first).data(), first.size(), bytes_of(second).data(), second.size(),
+               nullptr, UNINORM_NFD, &order);
+    return order == 0;
+}
+
+/// Invalid if the file is gone or closed to reading.
+Descriptor reopen(const std::string& path) {
+    const std::optional<int> inherited = descriptor_named(path);
+    const int fd = inherited ? fcntl(*inherited, F_DUPFD_CLOEXEC, 0)
+                             : open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
+    Descriptor file(fd, path);
+    return fd >= 0 && (fcntl(fd, F_GETFL) & O_ACCMODE) != O_WRONLY ? std::move(file) : Descriptor();
+}
+
+SecretBytes first_bytes(const Descriptor& file) {
+    SecretBytes bytes(64 * KiB);
+    bytes.resize(file.read(bytes, 0));
+    return bytes;
+}
+
+/// Of two files of one size and time, but with different inode numbers.
+bool could_be_one_file(const std::string& a, const std::string& b) {
+    if (!could_be_one_name(a, b)) return false;
+    const Descriptor first = reopen(a);
+    const Descriptor second = reopen(b);
+    if (first.get() < 0 || second.get() < 0) return false;
+    if (platform::has_one_inode_number(first.get()) && platform::has_one_inode_number(second.get()))
+        return false;
+    // Whoever runs pkx can read both.
+    return ct::declassify(ct::equal(first_bytes(first), first_bytes(second)));
+}
+
+} // namespace
+
+bool is_untouched(const struct stat& before, const struct stat& now) {
+    return marks_of(before) == marks_of(now);
+}
+
+FileSet::SizeAndTime FileSet::size_and_time(const struct stat& status) {
+    const timespec modified = platform::modification_time(status);
+    return {status.st_size, modified.tv_sec, modified.tv_nsec};
+}
+
+void FileSet::add(const std::string& path, const struct stat& status) {
+    const std::scoped_lock lock(mutex_);
+    by_inode_.insert_or_assign({status.st_dev, status.st_ino}, status);
+    if (S_ISREG(status.st_mode)) regular_files_.emplace(size_and_time(status), path);
+}
+
+std::optional<struct stat> FileSet::find(const struct stat& status) const {
+    const std::scoped_lock lock(mutex_);
+    const auto found = by_inode_.find({status.st_dev, status.st_ino});
+    return found == by_inode_.end() ? std::nullopt : std::optional(found->second);
+}
+
+bool FileSet::contains(const std::string& path, const struct stat& status) const {
+    if (find(status)) return true;
+    if (!S_ISREG(status.st_mode)) return false;
+    const std::scoped_lock lock(mutex_);
+    const auto [first, last] = regular_files_.equal_range(size_and_time(status));
+    return std::any_of(first, last, [&](const auto& member) {
+        return could_be_one_file(follow_links(member.second), follow_links(path));
+    });
+}
+
+} // namespace pkx::cli
