@@ -1,5 +1,7 @@
 #include "cli/calc/link.hpp"
 
+#include "platform/streams.hpp"
+
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
@@ -21,7 +23,7 @@ bool would_wait() {
 
 std::pair<Descriptor, Descriptor> socket_pair() {
     std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    if (platform::open_socket_pair(ends) != 0) {
         throw system_error("make", "a connection to a server");
     }
     // Room for a whole message saves context switches. The kernel may grant less.

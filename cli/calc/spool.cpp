@@ -1,8 +1,8 @@
 #include "cli/calc/spool.hpp"
 
 #include "core/random.hpp"
+#include "platform/files.hpp"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -17,7 +17,7 @@ Descriptor nameless_file() {
     const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen : "/var/tmp";
     const std::string name = "a temporary file in " + folder;
     std::string path = folder + "/pkx-XXXXXX";
-    const int fd = mkostemp(path.data(), O_CLOEXEC);
+    const int fd = platform::open_temporary(path.data());
     if (fd < 0) throw system_error("create", name);
     unlink(path.c_str());
     return {fd, name};
