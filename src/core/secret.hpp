@@ -10,7 +10,7 @@ namespace pkx {
 
 void wipe(MutableByteView bytes);
 
-/// Aligned to a cache line, and backed by huge pages when large.
+/// Past 1 KiB it is aligned to a cache line, and when large it is backed by huge pages.
 [[nodiscard]] void* allocate_aligned(std::size_t size);
 /// Wipes the first `used` bytes of a block of `size`, and frees it.
 void wipe_and_free(void* memory, std::size_t size, std::size_t used);
