@@ -93,7 +93,7 @@ std::vector<std::string> listed_scheme_names() {
     std::vector<std::string> names;
     for (const Family& family : families()) {
         for (const std::string_view parameters : family.listed_parameters) {
-            if (family.make(parameters)) names.push_back(full_name(family.name, parameters));
+            names.push_back(full_name(family.name, parameters));
         }
     }
     return names;

@@ -14,11 +14,17 @@
 #endif
 
 #include <algorithm>
+#include <cstdio>
 #include <functional>
 #include <memory>
 #include <optional>
 
 namespace pkx::test {
+
+/// Makes CTest report this whole program as skipped, which Catch2 cannot do before version 3.
+inline void skip_program(const char* reason) {
+    std::printf("Program skipped: %s\n", reason);
+}
 
 inline Rng seeded(std::uint64_t seed) {
     return Hash("test").add(seed).stream();

@@ -1,6 +1,5 @@
 #include "arith/modexp/methods.hpp"
-#include "arith/modexp/montgomery_ifma.hpp"
-#include "support/integers.hpp"
+#include "support/moduli.hpp"
 #include "support/test.hpp"
 
 #include <deque>
@@ -9,15 +8,6 @@ namespace pkx::test {
 namespace {
 
 using modexp::Layout;
-
-/// Either side of where the count of limbs, of tiles or of registers changes, and the largest.
-const std::vector<std::size_t> lengths{3,    64,   65,   512,  513,  1024, 1032, 1033,
-                                       1536, 2048, 2592, 3072, 3632, 4152, 4153, 15360};
-
-std::vector<mpz_class> extreme_moduli(std::size_t bits, Rng& rng) {
-    return {two_to(bits) - 1, two_to(bits - 1) + 1,
-            random_integer(rng, bits) | two_to(bits - 1) | 1};
-}
 
 std::vector<mpz_class> extreme_values(const mpz_class& m, Rng& rng) {
     const std::size_t bits = bit_length(m);
@@ -124,45 +114,6 @@ TEST_CASE("every layout agrees with GMP on extreme values, with a different modu
                 expected.push_back(problems.expected[i % problems.batch.size()]);
             }
             CHECK(modexp::interleave(layout, bundle) == expected);
-        }
-    }
-}
-
-// Conversion to Montgomery form scrambles extreme values, so these go to the kernels directly.
-TEST_CASE("the IFMA kernels carry through full digits, and keep to their bound") {
-    if (!use_ifma()) return;
-    Rng rng = seeded(3);
-    const std::size_t bits = GENERATE(from_range(lengths));
-    const Layout layout = GENERATE(Layout::wide, Layout::lanes);
-    for (const mpz_class& m : extreme_moduli(bits, rng)) {
-        const Modulus modulus(natural(m, bits), bits);
-        const auto kernel = make_kernel(layout, modulus);
-        const std::size_t digits = modulus.radix52().digits;
-        const mpz_class r = two_to(ifma::digit_bits * digits);
-        const auto bundle_of = [&](const mpz_class& value) {
-            const Natural limbs = natural(value, 0);
-            modexp::Words bundle(kernel->width());
-            for (std::size_t i = 0; i < bundle.size(); ++i) {
-                bundle[i] =
-                    bit_field(limbs, i / kernel->lanes() * ifma::digit_bits, ifma::digit_bits);
-            }
-            return bundle;
-        };
-        const std::vector<mpz_class> values{0,          1,    m, m + 1, two_to(bits + 3) - 1,
-                                            16 * m - 1, r % m};
-        for (std::size_t i = 0; i < values.size(); ++i) {
-            for (std::size_t j = i; j < values.size(); ++j) {
-                modexp::Words a = bundle_of(values[i]);
-                const modexp::Words b = bundle_of(values[j]);
-                kernel->multiply(a.data(), a.data(), i == j ? a.data() : b.data());
-                mpz_class result;
-                for (std::size_t digit = digits; digit-- > 0;) {
-                    result = (result << ifma::digit_bits) + a[digit * kernel->lanes()];
-                }
-                CHECK(a == bundle_of(result));
-                CHECK(result < 3 * m);
-                CHECK((result * r - values[i] * values[j]) % m == 0);
-            }
         }
     }
 }

@@ -1,10 +1,12 @@
 // What every scheme in the table must do. PKX_TEST_SCHEMES narrows the run to names with a prefix.
+#include "formats/json.hpp"
 #include "schemes/kem.hpp"
 #include "schemes/registry.hpp"
 #include "schemes/signature.hpp"
 #include "support/test.hpp"
 
 #include <cstdlib>
+#include <fstream>
 #include <map>
 
 namespace pkx::test {
@@ -19,13 +21,27 @@ void for_each_scheme(const std::function<void(const Scheme&)>& check) {
     }
 }
 
+/// Finding safe primes takes up to a minute. So all but one key take theirs from a stored key, and
+/// draw afresh only the seed that follows them.
+SecretBytes new_secret(const Scheme& scheme, std::uint64_t seed) {
+    Rng rng = seeded(seed);
+    std::string name = scheme.name();
+    if (!name.starts_with("hashed-elgamal:") || (name.ends_with(":2048x8") && seed == 0)) {
+        return scheme.generate_secret(rng, Progress::ignored());
+    }
+    std::ranges::replace(name, ':', '-');
+    std::ifstream file(PKX_TEST_DATA "/format-1/files/" + name + ".key");
+    const std::string text(std::istreambuf_iterator<char>(file), {});
+    const JsonObject stored = read_json_object(text);
+    SecretBytes secret = to_secret_bytes(stored.object.body.view().subspan(sizeof(Fingerprint)));
+    rng.fill(std::span(secret).last(Seed::size));
+    return secret;
+}
+
 const KeyPair& keys_of(const Scheme& scheme, std::uint64_t seed = 0) {
     static std::map<std::pair<std::string, std::uint64_t>, KeyPair> made;
     const auto id = std::pair(scheme.name(), seed);
-    if (!made.contains(id)) {
-        Rng rng = seeded(seed);
-        made.emplace(id, generate_keys(scheme, rng));
-    }
+    if (!made.contains(id)) made.emplace(id, complete_keys(scheme, new_secret(scheme, seed)));
     return made.at(id);
 }
 
@@ -33,6 +49,18 @@ void for_each_kem(const std::function<void(const Scheme&, const KeyPair&)>& chec
     for_each_scheme([&](const Scheme& scheme) {
         if (scheme.info().ciphertext_bytes != 0) check(scheme, keys_of(scheme));
     });
+}
+
+std::vector<Encapsulation> encapsulate_to(const KeyPair& keys, std::size_t count) {
+    Rng rng = seeded(2);
+    return Encapsulator(keys.public_key).encapsulate(count, rng);
+}
+
+/// Made once, since the larger groups take most of a second over it.
+const std::vector<Encapsulation>& two_sent_to(const KeyPair& keys) {
+    static std::map<const KeyPair*, std::vector<Encapsulation>> made;
+    if (!made.contains(&keys)) made.emplace(&keys, encapsulate_to(keys, 2));
+    return made.at(&keys);
 }
 
 bool same(const SharedKey& a, const SharedKey& b) {
@@ -46,7 +74,30 @@ std::vector<std::size_t> positions_in(std::size_t size) {
     return positions;
 }
 
+/// One bit changed in many places; and each end swapped for that of `other`, which in a group of
+/// 32-byte elements leaves every element valid.
+std::vector<Bytes> changes_to(const Bytes& ciphertext, const Bytes& other) {
+    std::vector<Bytes> changed;
+    for (const std::size_t position : positions_in(ciphertext.size())) {
+        changed.emplace_back(ciphertext)[position] ^= 1U << (position % 8);
+    }
+    constexpr std::size_t end = 32;
+    copy_bytes(ByteView(other).first(end), changed.emplace_back(ciphertext));
+    copy_bytes(ByteView(other).last(end), std::span(changed.emplace_back(ciphertext)).last(end));
+    return changed;
+}
+
+/// In these, any elements of the group make a ciphertext, of some other secret.
+bool is_malleable(const Scheme& scheme) {
+    return std::ranges::any_of(std::array{"hashed-elgamal:", "elgamal:", "calc:same-r-"},
+                               [&](const char* start) { return scheme.name().starts_with(start); });
+}
+
 } // namespace
+
+TEST_CASE("every listed name makes the scheme of that name") {
+    for (const std::string& name : listed_scheme_names()) CHECK(find_scheme(name).name() == name);
+}
 
 TEST_CASE("names are canonical, and a secret key rebuilds its public key") {
     for_each_scheme([](const Scheme& scheme) {
@@ -68,58 +119,73 @@ TEST_CASE("a secret key of the wrong length is refused") {
     });
 }
 
-TEST_CASE("encapsulations round-trip, singly and in batches") {
+TEST_CASE("encapsulations round-trip in a batch, beside one that is rejected") {
     for_each_kem([](const Scheme& scheme, const KeyPair& keys) {
-        Rng rng = seeded(2);
         const Decapsulator receiver(keys.secret_key);
-        const auto sent = Encapsulator(keys.public_key).encapsulate(3, rng);
-        REQUIRE(sent.size() == 3);
+        const auto& sent = two_sent_to(keys);
+        REQUIRE(sent.size() == 2);
         CHECK(sent[0].ciphertext.size() == scheme.info().ciphertext_bytes);
         CHECK_FALSE(same(sent[0].key, sent[1].key));
-        CHECK(same(receiver.decapsulate(sent[1].ciphertext), sent[1].key));
 
         const Bytes junk(scheme.info().ciphertext_bytes, 0xff);
-        const std::vector<ByteView> batch{sent[0].ciphertext, junk, sent[2].ciphertext};
+        const std::vector<ByteView> batch{sent[0].ciphertext, junk, sent[1].ciphertext};
         const auto received = receiver.decapsulate(batch);
         CHECK(same(received[0], sent[0].key));
         CHECK(same(received[1], receiver.decapsulate(junk)));
-        CHECK(same(received[2], sent[2].key));
+        CHECK_FALSE(same(received[1], sent[0].key));
+        CHECK(same(received[2], sent[1].key));
+        CHECK(fault_of([&] { (void)receiver.decapsulate(ByteView(junk).subspan(1)); }) ==
+              Fault::bad_input);
     });
 }
 
-TEST_CASE("a changed ciphertext or another key gives an unrelated key") {
+// Decapsulator hashes the ciphertext into the key, which would hide a scheme that checks nothing.
+TEST_CASE("the scheme itself notices a changed ciphertext") {
     for_each_kem([](const Scheme& scheme, const KeyPair& keys) {
-        Rng rng = seeded(3);
-        const Encapsulation sent = Encapsulator(keys.public_key).encapsulate(rng);
-        const Decapsulator receiver(keys.secret_key);
-        for (const std::size_t position : positions_in(sent.ciphertext.size())) {
-            Bytes changed = sent.ciphertext;
-            changed[position] ^= 1U << (position % 8);
-            CHECK_FALSE(same(receiver.decapsulate(changed), sent.key));
-        }
-        CHECK(fault_of([&] { (void)receiver.decapsulate(ByteView(sent.ciphertext).subspan(1)); }) ==
-              Fault::bad_input);
+        const auto& sent = two_sent_to(keys);
+        const std::vector<Bytes> changed = changes_to(sent[0].ciphertext, sent[1].ciphertext);
+        const Bytes junk(scheme.info().ciphertext_bytes, 0xff);
+        std::vector<ByteView> batch(changed.begin(), changed.end());
+        batch.insert(batch.end(), {junk, sent[0].ciphertext});
+        const auto received = scheme.decapsulator(keys.secret_key.bytes())->decapsulate(batch);
 
+        const auto is_accepted = [&](std::size_t i) {
+            return ct::declassify(received[i].accepted);
+        };
+        for (std::size_t i = 0; i < changed.size(); ++i) {
+            CAPTURE(i);
+            if (is_malleable(scheme)) {
+                CHECK((!is_accepted(i) || received[i].secret != received.back().secret));
+            } else {
+                CHECK_FALSE(is_accepted(i));
+            }
+        }
+        CHECK_FALSE(is_accepted(changed.size()));
+        CHECK(is_accepted(changed.size() + 1));
+    });
+}
+
+TEST_CASE("another key gives an unrelated key") {
+    for_each_kem([](const Scheme& scheme, const KeyPair& keys) {
+        const Encapsulation& sent = two_sent_to(keys)[0];
         // Under the right fingerprint, so that only the scheme itself can tell the keys apart.
-        const SecretKey other(scheme, to_secret_bytes(keys_of(scheme, 1).secret_key.bytes()),
-                              keys.public_key.fingerprint());
+        const SecretKey other(scheme, new_secret(scheme, 1), keys.public_key.fingerprint());
         CHECK_FALSE(same(Decapsulator(other).decapsulate(sent.ciphertext), sent.key));
     });
 }
 
 TEST_CASE("every back end and thread count gives the same bytes") {
-    for_each_kem([](const Scheme& /*scheme*/, const KeyPair& keys) {
-        const auto encapsulate = [&] {
-            Rng rng = seeded(4);
-            return Encapsulator(keys.public_key).encapsulate(rng);
-        };
-        const Encapsulation expected = encapsulate();
-        std::size_t threads = 1;
-        for (const Backend backend : available_backends()) {
-            INFO(name_of(backend));
-            const ScopedSettings scope(backend, threads++);
+    // The other tests cover the settings that the program started with.
+    std::vector<Backend> others = available_backends();
+    if (others.size() > 1) std::erase(others, backend());
+    for_each_kem([&](const Scheme& /*scheme*/, const KeyPair& keys) {
+        const Encapsulation expected = std::move(encapsulate_to(keys, 1)[0]);
+        std::size_t threads = thread_count() == 1 ? 2 : 1;
+        for (const Backend other : others) {
+            INFO(name_of(other));
+            const ScopedSettings scope(other, std::exchange(threads, threads + 2));
             CHECK(keys.secret_key.public_key().fingerprint() == keys.public_key.fingerprint());
-            CHECK(encapsulate().ciphertext == expected.ciphertext);
+            CHECK(encapsulate_to(keys, 1)[0].ciphertext == expected.ciphertext);
             CHECK(
                 same(Decapsulator(keys.secret_key).decapsulate(expected.ciphertext), expected.key));
         }
