@@ -12,10 +12,8 @@ constexpr std::size_t line_bytes = line_letters / 4 * 3;
 constexpr std::size_t lines_per_write = 4096;
 constexpr std::size_t largest_block = 64 * KiB;
 
-std::string marker(std::string_view verb, const ObjectType& type) {
-    std::string line = "-----" + std::string(verb) + " PKX ";
-    for (const char c : type.name) line += c == '-' ? ' ' : static_cast<char>(std::toupper(c));
-    return line + "-----";
+std::string marker(std::string_view verb, const ArmorLabel& label) {
+    return "-----" + std::string(verb) + ' ' + label.words + "-----";
 }
 
 bool is_space(char c) {
@@ -34,15 +32,22 @@ bool is_plain_line(const char* text) {
 
 } // namespace
 
+ArmorLabel armor_label(const ObjectType& type) {
+    std::string words = "PKX ";
+    for (const char c : type.name) words += c == '-' ? ' ' : static_cast<char>(std::toupper(c));
+    return {words, type.is_secret};
+}
+
 const ObjectType* armor_type(std::string_view text) {
+    if (!text.starts_with(armor_start)) return nullptr;
     for (const ObjectType& type : object_types()) {
-        if (text.starts_with(marker("BEGIN", type))) return &type;
+        if (text.starts_with(marker("BEGIN", armor_label(type)))) return &type;
     }
     return nullptr;
 }
 
-ArmorSink::ArmorSink(Sink& out, const ObjectType& type) : out_(out), type_(type) {
-    out_.write(bytes_of(marker("BEGIN", type) + '\n'));
+ArmorSink::ArmorSink(Sink& out, ArmorLabel label) : out_(out), label_(std::move(label)) {
+    out_.write(bytes_of(marker("BEGIN", label_) + '\n'));
 }
 
 void ArmorSink::write(ByteView bytes) {
@@ -63,7 +68,7 @@ void ArmorSink::write(ByteView bytes) {
 
 void ArmorSink::finish() {
     encode_lines(partial_line_);
-    out_.write(bytes_of(marker("END", type_) + '\n'));
+    out_.write(bytes_of(marker("END", label_) + '\n'));
 }
 
 void ArmorSink::encode_lines(ByteView bytes) {
@@ -74,7 +79,7 @@ void ArmorSink::encode_lines(ByteView bytes) {
     while (!bytes.empty()) {
         const ByteView line = bytes.first(std::min(line_bytes, bytes.size()));
         const std::size_t letters = Base64::encoded_size(line.size());
-        Base64{type_.is_secret}.encode(line, out);
+        Base64{label_.is_secret}.encode(line, out);
         out[letters] = '\n';
         out = out.subspan(letters + 1);
         bytes = bytes.subspan(line.size());
@@ -82,17 +87,32 @@ void ArmorSink::encode_lines(ByteView bytes) {
     out_.write(bytes_of(text_).first(size));
 }
 
-ArmorSource::ArmorSource(Source& text, const ObjectType& type) : text_(text), type_(type) {
-    block_.resize(marker("BEGIN", type).size());
+ArmorSource::ArmorSource(Source& text, ArmorLabel label, ArmorLayout layout)
+    : text_(text), label_(std::move(label)), layout_(layout) {
+    block_.resize(marker("BEGIN", label_).size());
     text_.read(mutable_bytes_of(block_));
 }
 
 std::size_t ArmorSource::read(MutableByteView out) {
     std::size_t size = 0;
-    while (size < out.size() && !(ended_ && ready_.empty())) {
-        if (ready_.empty()) refill();
-        const std::size_t taken = std::min(out.size() - size, ready_.size());
-        copy_bytes(ready_.first(taken), out.subspan(size));
+    while (size < out.size()) {
+        const std::size_t more = read_available(out.subspan(size));
+        if (more == 0) break;
+        size += more;
+    }
+    return size;
+}
+
+std::size_t ArmorSource::read_available(MutableByteView out) {
+    std::size_t size = 0;
+    while (size < out.size()) {
+        if (ready_.empty()) {
+            if (size != 0 && (paused_ || failure_)) break;
+            if (failure_) std::rethrow_exception(failure_);
+            if (ended_) break;
+            refill();
+        }
+        const std::size_t taken = MemorySource(ready_).read(out.subspan(size));
         ready_ = ready_.subspan(taken);
         size += taken;
     }
@@ -109,23 +129,75 @@ void ArmorSource::refill() {
     block_.resize(std::min(largest_block, 16 * block_.size()));
     letters_.resize(block_.size() + 4);
     decoded_.resize(letters_.size());
-    unread_ = {block_.data(), text_.read(mutable_bytes_of(block_))};
-    if (unread_.empty()) throw damaged("the armor is cut short: it has no END line");
-    gather_letters();
-    if (!unread_.empty()) read_end();
+    try {
+        read_letters();
+    } catch (const Error&) {
+        failure_ = std::current_exception();
+    }
+    decode_letters();
+}
 
+void ArmorSource::read_letters() {
+    const std::string_view text(block_.data(), text_.read_available(mutable_bytes_of(block_)));
+    if (text.empty()) throw damaged("the armor is cut short: it has no END line");
+    paused_ = text.size() < block_.size();
+    unread_ = text;
+    gather_letters();
+    if (layout_ == ArmorLayout::strict) {
+        check_layout(text.substr(0, text.size() - unread_.size()), !unread_.empty());
+    }
+    if (!unread_.empty()) read_end();
+}
+
+void ArmorSource::decode_letters() {
+    const Base64 base64{label_.is_secret};
     // The last four letters wait for the end, so that padding is accepted nowhere else.
-    const std::size_t usable =
-        ended_ ? letter_count_ : (std::max<std::size_t>(letter_count_, 1) - 1) / 4 * 4;
-    const auto size = Base64{type_.is_secret}.decode({letters_.data(), usable}, decoded_);
-    if (!size || (!ended_ && *size != usable / 4 * 3)) {
-        throw damaged("the armor is damaged: it is not valid base64 after offset " +
-                      std::to_string(decoded_count_));
+    const std::size_t held = ended_ || failure_ ? 0 : std::min<std::size_t>(letter_count_, 1);
+    const std::string_view usable(letters_.data(),
+                                  ended_ ? letter_count_ : (letter_count_ - held) / 4 * 4);
+    std::optional<std::size_t> size = base64.decode(usable, decoded_);
+    if (!size || (held != 0 && *size != usable.size() / 4 * 3)) {
+        size = 0;
+        while (base64.decode(usable.substr(*size / 3 * 4, 4),
+                             MutableByteView(decoded_).subspan(*size)) == 3U) {
+            *size += 3;
+        }
+        failure_ = std::make_exception_ptr(
+            damaged("the armor is damaged: it is not valid base64 after offset " +
+                    std::to_string(decoded_count_ + *size)));
     }
     ready_ = ByteView(decoded_).first(*size);
     decoded_count_ += *size;
-    letter_count_ -= usable;
-    std::memmove(letters_.data(), letters_.data() + usable, letter_count_);
+    letter_count_ -= usable.size();
+    std::memmove(letters_.data(), letters_.data() + usable.size(), letter_count_);
+}
+
+void ArmorSource::check_layout(std::string_view text, bool ends) {
+    const auto require = [](bool holds) {
+        if (holds) return;
+        throw Error(Fault::bad_input, "the armor is not in lines of exactly 64 letters",
+                    "undo its rewrapping or indenting, or open it with 'pkx decrypt'");
+    };
+    for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;) {
+        std::string_view line =
+            partial_line_.empty() ? text.substr(0, end) : partial_line_.append(text.substr(0, end));
+        line.remove_suffix(line.ends_with('\r') ? 1 : 0);
+        if (!previous_line_size_) {
+            require(line.empty()); // the rest of the BEGIN line
+            previous_line_size_ = line_letters;
+        } else {
+            require(previous_line_size_ == line_letters && !line.empty());
+            require(line.size() == line_letters
+                        ? is_plain_line(line.data())
+                        : line.size() < line_letters && std::ranges::none_of(line, is_space));
+            previous_line_size_ = line.size();
+        }
+        partial_line_.clear();
+        text.remove_prefix(end + 1);
+    }
+    partial_line_ += text;
+    require(ends ? partial_line_.empty() && previous_line_size_
+                 : partial_line_.size() <= line_letters + 1);
 }
 
 void ArmorSource::gather_letters() {
@@ -149,7 +221,7 @@ void ArmorSource::gather_letters() {
 void ArmorSource::read_end() {
     const std::optional<Buffer> rest = read_all(text_, 1 * MiB);
     const std::string tail = std::string(unread_) + std::string(rest ? text_of(rest->view()) : "");
-    const std::string expected = marker("END", type_);
+    const std::string expected = marker("END", label_);
     if (!tail.starts_with(expected)) {
         throw damaged("the armor is damaged: it has a stray '-' or a wrong END line");
     }

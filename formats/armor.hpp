@@ -1,9 +1,11 @@
-// The binary spelling in PEM-style base64, streamed in both directions.
+// Bytes in PEM-style base64, streamed in both directions.
 #pragma once
 
 #include "core/io.hpp"
 #include "formats/base64.hpp"
 #include "formats/object.hpp"
+
+#include <exception>
 
 namespace pkx {
 
@@ -12,9 +14,21 @@ constexpr std::string_view armor_start = "-----BEGIN PKX ";
 /// The type whose BEGIN line starts `text`, or null.
 [[nodiscard]] const ObjectType* armor_type(std::string_view text);
 
+struct ArmorLabel {
+    std::string words; ///< what follows BEGIN and END
+    bool is_secret = false;
+};
+
+[[nodiscard]] ArmorLabel armor_label(const ObjectType& type);
+
+enum class ArmorLayout {
+    loose,  ///< white space may stand anywhere between the two marker lines
+    strict, ///< full lines of 64 letters, then at most one shorter (RFC 7468, figure 3)
+};
+
 class ArmorSink final : public Sink {
 public:
-    ArmorSink(Sink& out, const ObjectType& type);
+    ArmorSink(Sink& out, ArmorLabel label);
 
     void write(ByteView bytes) override;
     void finish();
@@ -23,27 +37,36 @@ private:
     void encode_lines(ByteView bytes);
 
     Sink& out_;
-    const ObjectType& type_;
+    ArmorLabel label_;
     SecretBytes partial_line_;
     SecretVector<char> text_;
 };
 
-/// White space may stand anywhere between the two marker lines, and nothing else after them.
+/// Only white space may follow the END line. What comes before damage is delivered before the
+/// Error.
 class ArmorSource final : public Source {
 public:
-    /// `text` starts at the BEGIN line of `type`.
-    ArmorSource(Source& text, const ObjectType& type);
+    /// `text` starts at the BEGIN line of `label`.
+    ArmorSource(Source& text, ArmorLabel label, ArmorLayout layout = ArmorLayout::loose);
 
     std::size_t read(MutableByteView out) override;
+    std::size_t read_available(MutableByteView out) override;
+    void interrupt() override { text_.interrupt(); }
     [[nodiscard]] std::optional<std::uint64_t> size_hint() const override;
 
 private:
     void refill();
+    void read_letters();
     void gather_letters();
+    void check_layout(std::string_view text, bool ends);
     void read_end();
+    void decode_letters();
 
     Source& text_;
-    const ObjectType& type_;
+    ArmorLabel label_;
+    ArmorLayout layout_;
+    std::string partial_line_; // under the strict layout, as is the next
+    std::optional<std::size_t> previous_line_size_;
     SecretVector<char> block_;
     std::string_view unread_; // in block_
     SecretVector<char> letters_;
@@ -51,7 +74,9 @@ private:
     SecretBytes decoded_;
     ByteView ready_; // in decoded_
     std::uint64_t decoded_count_ = 0;
+    bool paused_ = false;
     bool ended_ = false;
+    std::exception_ptr failure_;
 };
 
 } // namespace pkx

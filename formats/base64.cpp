@@ -33,12 +33,8 @@ std::optional<std::size_t> Base64::decode(std::string_view text, MutableByteView
         return std::nullopt;
     }
     text.remove_prefix(bulk.size());
-    // libsodium 1.0.18 reads a byte above 127 as a letter where char is signed.
-    unsigned high_bits = 0;
-    for (const std::uint8_t byte : bytes_of(text)) high_bits |= byte & 0x80U;
     std::size_t size = 0;
-    if (high_bits != 0 ||
-        sodium_base642bin(out.data() + bulk_size, out.size() - bulk_size, text.data(), text.size(),
+    if (sodium_base642bin(out.data() + bulk_size, out.size() - bulk_size, text.data(), text.size(),
                           nullptr, &size, nullptr, sodium_base64_VARIANT_ORIGINAL) != 0) {
         return std::nullopt;
     }
@@ -50,6 +46,25 @@ std::optional<Buffer> Base64::decode(std::string_view text) const {
     const auto size = decode(text, bytes.mutable_view());
     if (!size) return std::nullopt;
     bytes.drop_unused(*size);
+    return bytes;
+}
+
+std::string to_unpadded_base64(ByteView bytes) {
+    constexpr int variant = sodium_base64_VARIANT_ORIGINAL_NO_PADDING;
+    std::string text(sodium_base64_encoded_len(bytes.size(), variant) - 1, '\0');
+    sodium_bin2base64(text.data(), text.size() + 1, bytes.data(), bytes.size(), variant);
+    return text;
+}
+
+std::optional<SecretBytes> from_unpadded_base64(std::string_view text) {
+    SecretBytes bytes(text.size());
+    std::size_t size = 0;
+    if (!text.empty() &&
+        sodium_base642bin(bytes.data(), bytes.size(), text.data(), text.size(), nullptr, &size,
+                          nullptr, sodium_base64_VARIANT_ORIGINAL_NO_PADDING) != 0) {
+        return std::nullopt;
+    }
+    bytes.resize(size);
     return bytes;
 }
 

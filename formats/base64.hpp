@@ -1,4 +1,4 @@
-// Padded base64 (RFC 4648) with no white space. Only the canonical spelling decodes.
+// Base64 (RFC 4648) with no white space. Only the canonical spelling decodes.
 #pragma once
 
 #include "core/secret.hpp"
@@ -7,7 +7,8 @@
 
 namespace pkx {
 
-/// libsodium's constant-time codec serves secrets; libcrypto's, several times faster, the rest.
+/// Padded. libsodium's constant-time codec serves secrets; libcrypto's, several times faster, the
+/// rest.
 struct Base64 {
     bool secret;
 
@@ -24,5 +25,9 @@ struct Base64 {
                                                     MutableByteView out) const;
     [[nodiscard]] std::optional<Buffer> decode(std::string_view text) const;
 };
+
+/// Without padding, as age writes it, and in constant time.
+[[nodiscard]] std::string to_unpadded_base64(ByteView bytes);
+[[nodiscard]] std::optional<SecretBytes> from_unpadded_base64(std::string_view text);
 
 } // namespace pkx

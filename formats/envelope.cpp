@@ -2,49 +2,24 @@
 
 #include "core/ct.hpp"
 #include "core/spelling.hpp"
-#include "formats/foreign.hpp"
 #include "formats/frame.hpp"
 #include "formats/json.hpp"
 #include "formats/key_line.hpp"
 #include "formats/text.hpp"
 #include "formats/types/types.hpp"
 #include "schemes/keys.hpp"
-#include "stream/payload.hpp"
+#include "stream/cobblestone.hpp"
 
 namespace pkx {
 namespace {
 
 constexpr std::array<std::string_view, 3> format_names{"binary", "json", "armor"};
-constexpr std::size_t detection_size = 4 * KiB;
+constexpr std::size_t longest_begin_line = 64;
 constexpr std::size_t json_piece_size = 3 * 64 * KiB;
-constexpr std::size_t most_json_payload_bytes = payload_size(most_json_plaintext_bytes);
+constexpr std::size_t most_json_payload_bytes =
+    cobblestone::payload_size(most_json_plaintext_bytes);
 /// Room for the largest payload and header in base64, however they are indented.
 constexpr std::size_t most_json_bytes = 112 * MiB;
-
-/// Bytes already taken from a source, then the rest of it.
-class Resumed final : public Source {
-public:
-    Resumed(ByteView taken, Source& rest) : taken_(taken), front_(taken_.view()), rest_(rest) {}
-
-    std::size_t read(MutableByteView out) override {
-        const std::size_t size = front_.read(out);
-        return size == out.size() ? size : size + rest_.read(out.subspan(size));
-    }
-    [[nodiscard]] std::optional<std::uint64_t> size_hint() const override {
-        const auto size = rest_.size_hint();
-        return size ? std::optional(*size + *front_.size_hint()) : std::nullopt;
-    }
-
-private:
-    Buffer taken_;
-    MemorySource front_;
-    Source& rest_;
-};
-
-std::string_view skip_to_content(std::string_view text) {
-    text = without_byte_order_mark(text);
-    return text.substr(std::min(text.find_first_not_of(white_space), text.size()));
-}
 
 Error wrong_type(const ObjectType& found, const ObjectType& wanted) {
     std::string remedy = "check the order of the arguments; 'pkx inspect' says what a file is";
@@ -80,13 +55,18 @@ Error too_large_for_json() {
 EnvelopeReader::EnvelopeReader(Source& source, std::initializer_list<std::string_view> types)
     : rest_(&source) {
     const ObjectType* wanted = std::empty(types) ? nullptr : find_object_type(*types.begin());
-    std::array<std::uint8_t, frame_magic.size()> magic{};
-    const std::size_t size = source.read(magic);
-    if (magic == frame_magic) {
-        stored_ = read_frame(source);
-    } else {
+    auto& start = add_layer<PeekSource>(source);
+    const FileKind kind = recognise(start);
+    if (kind == FileKind::frame) {
+        start.skip(frame_magic.size());
+        stored_ = read_frame(start);
+    } else if (kind == FileKind::armor) {
+        read_armor(armor_type(start.peek(longest_begin_line)));
+    } else if (kind == FileKind::json || kind == FileKind::key_line) {
         const bool is_key = wanted != nullptr && wanted->name.ends_with("-key");
-        read_text(ByteView(magic).first(size), is_key ? most_key_file_bytes : most_json_bytes);
+        read_whole_text(kind, is_key ? most_key_file_bytes : most_json_bytes);
+    } else {
+        throw wrong_kind(start, wanted != nullptr ? wanted->noun() + " of pkx's" : "a pkx object");
     }
 
     const ObjectType& type = *stored_.type;
@@ -106,21 +86,13 @@ EnvelopeReader::EnvelopeReader(Source& source, std::initializer_list<std::string
 }
 
 template <class Layer, class... Arguments>
-void EnvelopeReader::add_layer(Arguments&&... arguments) {
+Layer& EnvelopeReader::add_layer(Arguments&&... arguments) {
     layers_.push_back(std::make_unique<Layer>(std::forward<Arguments>(arguments)...));
     rest_ = layers_.back().get();
+    return static_cast<Layer&>(*rest_);
 }
 
-void EnvelopeReader::read_text(ByteView first_bytes, std::size_t limit) {
-    SecretBytes taken(detection_size);
-    taken.resize(Resumed(first_bytes, *rest_).read(taken));
-    const std::string_view start = skip_to_content(text_of(taken));
-    add_layer<Resumed>(bytes_of(start), *rest_);
-    if (start.starts_with(armor_start)) return read_armor(armor_type(start));
-    if (!start.starts_with('{') && !start.starts_with(key_line_start)) {
-        throw not_a_pkx_object(start);
-    }
-
+void EnvelopeReader::read_whole_text(FileKind kind, std::size_t limit) {
     const std::optional<Buffer> whole = read_all(*rest_, limit);
     if (!whole) {
         if (limit == most_json_bytes) throw too_large_for_json();
@@ -128,14 +100,17 @@ void EnvelopeReader::read_text(ByteView first_bytes, std::size_t limit) {
                     "check that this is the file you meant");
     }
     const std::string_view text = trim(text_of(whole->view()));
-    if (start.starts_with('{')) {
+    if (kind == FileKind::json) {
         JsonObject json = read_json_object(text);
         if (json.payload.size() > most_json_payload_bytes) throw too_large_for_json();
         stored_ = std::move(json.object);
         json_payload_ = std::move(json.payload);
         format_ = Format::json;
     } else {
-        if (text.find("\npkx1") != std::string_view::npos) throw not_a_pkx_object(text);
+        if (text.find("\npkx1") != std::string_view::npos) {
+            throw Error(Fault::bad_input, "it is a list of public keys, where one is needed",
+                        "give the key's own line or file");
+        }
         stored_ = read_key_line(text);
         format_ = std::nullopt;
     }
@@ -144,7 +119,7 @@ void EnvelopeReader::read_text(ByteView first_bytes, std::size_t limit) {
 
 void EnvelopeReader::read_armor(const ObjectType* type) {
     if (type == nullptr) throw unknown_object_type();
-    add_layer<ArmorSource>(*rest_, *type);
+    add_layer<ArmorSource>(*rest_, armor_label(*type));
     std::array<std::uint8_t, frame_magic.size()> magic{};
     rest_->read(magic);
     if (magic != frame_magic) throw damaged("the armor is damaged at offset 0");
@@ -159,7 +134,7 @@ std::uint64_t EnvelopeReader::payload_offset() const {
 
 EnvelopeWriter::EnvelopeWriter(Sink& out, Format format, Object object)
     : out_(out), format_(format), object_(std::move(object)) {
-    if (format == Format::armor) armor_.emplace(out, *object_.type);
+    if (format == Format::armor) armor_.emplace(out, armor_label(*object_.type));
     if (format != Format::json) write_frame(object_, *this);
 }
 
@@ -188,25 +163,6 @@ void EnvelopeWriter::finish() {
 
 void write_object(Sink& out, Format format, const Object& object) {
     EnvelopeWriter(out, format, object).finish();
-}
-
-bool holds_secret(Source& file) {
-    // Sorted JSON names its type last, so far more is searched than any secret key takes.
-    Buffer start(std::min<std::uint64_t>(file.size_hint().value_or(MiB), 256 * KiB));
-    const std::size_t size = file.read(start.mutable_view());
-    // Without its zero bytes, ASCII in UTF-16 reads as ASCII.
-    std::string text(text_of(start.view().first(size)));
-    if (const ObjectType* type = frame_type(bytes_of(text))) return type->is_secret;
-    std::erase(text, '\0');
-    const std::string_view content = trim(text, " \t\r\n\xef\xbb\xbf\xff\xfe");
-    if (const ObjectType* type = armor_type(content)) return type->is_secret;
-    const auto has = [&](std::string_view word) {
-        return content.find('"' + std::string(word) + '"') != std::string_view::npos;
-    };
-    return content.starts_with('{') && has("pkx") &&
-           std::ranges::any_of(object_types(), [&](const ObjectType& type) {
-               return type.is_secret && has(type.name);
-           });
 }
 
 } // namespace pkx

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/armor.hpp"
+#include "formats/kind.hpp"
 
 #include <memory>
 
@@ -34,10 +35,10 @@ public:
     [[nodiscard]] std::uint64_t payload_offset() const;
 
 private:
-    void read_text(ByteView first_bytes, std::size_t limit);
     void read_armor(const ObjectType* type);
+    void read_whole_text(FileKind kind, std::size_t limit);
     template <class Layer, class... Arguments>
-    void add_layer(Arguments&&... arguments);
+    Layer& add_layer(Arguments&&... arguments);
 
     Source* rest_;
     std::vector<std::unique_ptr<Source>> layers_;
@@ -66,8 +67,5 @@ private:
 
 /// For a type without a payload.
 void write_object(Sink& out, Format format, const Object& object);
-
-/// Whether a file seems to hold a secret of pkx's, even a damaged one.
-[[nodiscard]] bool holds_secret(Source& file);
 
 } // namespace pkx

@@ -26,7 +26,7 @@ using StoredSecretKey = std::variant<SecretKey, ProtectedKey>;
 [[nodiscard]] Format key_format(std::size_t key_size, std::optional<Format> chosen);
 void write_secret_key(Sink& out, const StoredSecretKey& key, std::optional<Format> format);
 
-/// One-line public keys, with blank lines and # comments. An Error names the line.
-[[nodiscard]] std::vector<PublicKey> read_recipient_list(Source& source);
+/// From a line that `pkx pubkey --line` printed.
+[[nodiscard]] PublicKey parse_public_key(std::string_view line);
 
 } // namespace pkx

@@ -3,7 +3,7 @@
 #include "schemes/kem.hpp"
 #include "schemes/registry.hpp"
 #include "schemes/signature.hpp"
-#include "stream/payload.hpp"
+#include "stream/cobblestone.hpp"
 
 #include <map>
 
@@ -103,7 +103,7 @@ struct ReusedSink final : Sink {
 
 struct PayloadState {
     explicit PayloadState(std::size_t size)
-        : message(size), sealed(payload_size(size)), opened(size) {
+        : message(size), sealed(cobblestone::payload_size(size)), opened(size) {
         rng.fill(message);
         encrypt();
     }
@@ -111,12 +111,12 @@ struct PayloadState {
     void encrypt() {
         MemorySource source(message);
         sealed.used = 0;
-        encrypt_payload(key, {}, rng, source, sealed);
+        encrypt_payload(*cobblestone::begin(key, {}, rng, sealed), source, sealed);
     }
     void decrypt() {
         MemorySource source(sealed.bytes);
         opened.used = 0;
-        PayloadReader(key, {}, source, 0).decrypt(opened);
+        cobblestone::open(key, {}, source, 0).decrypt(opened);
     }
     [[nodiscard]] bool agrees() const {
         return opened.used == message.size() && opened.bytes == message;
@@ -166,8 +166,8 @@ std::vector<Case> scheme_cases(const Scheme& scheme) {
 
 std::vector<Case> payload_cases(std::size_t message_bytes) {
     const auto subject = [&](const char* op) {
-        return Result{std::string(payload_scheme), op, message_bytes, 0,
-                      payload_size(message_bytes)};
+        return Result{std::string(cobblestone::scheme_name), op, message_bytes, 0,
+                      cobblestone::payload_size(message_bytes)};
     };
     const auto encrypt = [=]() -> Trial {
         auto state = std::make_shared<PayloadState>(message_bytes);

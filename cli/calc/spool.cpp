@@ -10,6 +10,8 @@
 namespace pkx::cli {
 namespace {
 
+constexpr std::size_t chunk_size = 16 * KiB;
+constexpr std::size_t sealed_chunk_size = chunk_size + Aead::tag_size;
 constexpr std::size_t chunks_in_memory = 16 * MiB / chunk_size;
 
 Descriptor nameless_file() {
@@ -23,11 +25,15 @@ Descriptor nameless_file() {
     return {fd, name};
 }
 
+Nonce nonce_of(std::uint64_t number) {
+    Nonce nonce{};
+    copy_bytes(bytes_of(std::array{number}), nonce);
+    return nonce;
+}
+
 } // namespace
 
-Spool::Spool(Source& stream)
-    : stream_(stream), keys_(Rng::system().draw<FileKey>(), {}, {}), plain_(chunk_size),
-      sealed_(sealed_chunk_size) {}
+Spool::Spool(Source& stream) : stream_(stream), plain_(chunk_size), sealed_(sealed_chunk_size) {}
 
 void Spool::take_chunk() {
     const std::uint64_t number = size_ / chunk_size;
@@ -36,17 +42,18 @@ void Spool::take_chunk() {
     ended_ = size < chunk_size;
     if (number < chunks_in_memory) return in_memory_.push_back(plain_);
     if (!cipher_) {
-        cipher_.emplace(keys_);
+        cipher_.emplace(Aead::Algorithm::aes_256_gcm, Rng::system().draw<Seed>().view());
         file_ = nameless_file();
     }
-    cipher_->seal(number, plain_, sealed_);
+    cipher_->seal(nonce_of(number), plain_, sealed_);
     file_.write(sealed_);
 }
 
 ByteView Spool::chunk(std::uint64_t number) {
     if (number < in_memory_.size()) return in_memory_[number];
     file_.read(sealed_, (number - in_memory_.size()) * sealed_chunk_size);
-    if (!cipher_->open(number, sealed_, plain_)) throw system_error("read", file_.name(), EIO);
+    if (!cipher_->open(nonce_of(number), sealed_, plain_))
+        throw system_error("read", file_.name(), EIO);
     return plain_;
 }
 

@@ -3,7 +3,7 @@
 
 #include "cli/io/descriptor.hpp"
 #include "core/io.hpp"
-#include "stream/chunk_cipher.hpp"
+#include "stream/aead.hpp"
 
 namespace pkx::cli {
 
@@ -26,8 +26,7 @@ private:
     bool ended_ = false;
     std::vector<SecretBytes> in_memory_;
     std::uint64_t size_ = 0;
-    MessageKeys keys_;
-    std::optional<ChunkCipher> cipher_;
+    std::optional<Aead> cipher_;
     Descriptor file_;
     SecretBytes plain_;
     Bytes sealed_;

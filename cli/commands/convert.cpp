@@ -10,11 +10,14 @@ namespace {
 
 /// Through the pipeline, so that decoding and encoding overlap.
 void copy(Source& from, Sink& to, Progress& progress) {
-    const Transform unchanged = [](const Batch& batch, MutableByteView out) {
-        copy_bytes(batch.input, out);
-        return ByteView(out).first(batch.input.size());
+    const auto unchanged = [](const Batch& batch, BatchOutput& output) {
+        copy_bytes(batch.input, output.space);
+        output.ready = output.space;
     };
-    Pipeline{256 * KiB, 0, [&] { return Transform(unchanged); }}.run(from, to, progress);
+    const Pipeline pipeline{.unit_size = 1, .units_per_batch = 256 * KiB, .make_transform = [&] {
+                                return Transform(unchanged);
+                            }};
+    pipeline.run(from, to, progress);
 }
 
 void run(const Arguments& arguments) {

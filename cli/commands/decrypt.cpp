@@ -2,8 +2,9 @@
 #include "cli/commands/commands.hpp"
 #include "cli/io/progress_bar.hpp"
 #include "cli/io/terminal.hpp"
-#include "cli/keys/ciphertext.hpp"
+#include "cli/keys/keyring.hpp"
 #include "cli/options.hpp"
+#include "containers/encrypted_file.hpp"
 #include "core/spelling.hpp"
 
 namespace pkx::cli {
@@ -24,19 +25,19 @@ ByteRange chosen_range(const Arguments& arguments) {
 }
 
 std::string plaintext_path(const std::string& path) {
-    if (std::filesystem::path(path).extension() != ciphertext_suffix) {
-        throw Error(Fault::usage, path + ": its name does not end in .pkx",
-                    "decrypt it by itself, and name the output with -o");
-    }
-    return path.substr(0, path.size() - ciphertext_suffix.size());
+    if (auto stem = without_suffix(path)) return *stem;
+    throw Error(Fault::usage, path + ": its name does not end in .pkx or .age",
+                "decrypt it by itself, and name the output with -o");
 }
 
-void decrypt(Keyring& keyring, Input& input, Sink& out, ByteRange range, bool shows_progress) {
+void decrypt(const Keyring& keyring, Input& input, Sink& out, ByteRange range,
+             bool shows_progress) {
     concerning(input.name(), [&] {
-        Ciphertext file(input);
-        PayloadReader payload = file.payload(keyring.open(file.header()).file_key);
+        PeekSource source(input);
+        const auto file = read_encrypted_file(source);
+        keyring.unlock(*file, shows_progress);
         ProgressBar progress("decrypting", ProgressBar::Unit::bytes, shows_progress);
-        payload.decrypt(out, range, progress);
+        file->payload().decrypt(out, range, progress);
     });
 }
 
@@ -47,13 +48,13 @@ void run(const Arguments& arguments) {
     const ByteRange range = chosen_range(arguments);
     const bool only_checks = arguments.has("check");
     if (arguments.has("batch")) {
-        Keyring keyring(arguments);
+        const Keyring keyring(arguments);
         return run_batch(arguments,
                          {"decrypting", Content::plaintext, only_checks ? nullptr : plaintext_path,
                           [&](Input& in, Sink& out) { decrypt(keyring, in, out, {}, false); }});
     }
     Input input(arguments.input_path());
-    Keyring keyring(arguments);
+    const Keyring keyring(arguments);
     if (only_checks) {
         NullSink nowhere;
         decrypt(keyring, input, nowhere, range, true);
@@ -77,18 +78,19 @@ Command decrypt_command() {
         .name = "decrypt",
         .summary = "Decrypt a file",
         .description =
-            {"Decrypts FILE, or standard input, in any format. It asks for a passphrase "
+            {"Decrypts FILE, or standard input, in any of pkx's formats or age's. It asks for a "
+             "passphrase "
              "only if the file or the key needs one.",
              "Only authenticated bytes are released. A file named with -o appears whole "
              "or not at all. A pipe gets the data as it is decrypted, so check the exit "
-             "status: after damage, what came before it is incomplete.",
+             "status: after damage, it has had every chunk before the damage, and no more.",
              "A range is clipped at the end of the plaintext. In a binary file given by "
              "name, only the chunks that it touches are read, and only they are checked."},
         .options = {identities_option(),
                     output_option("Write to OUT; with --batch, into the folder OUT"),
                     {"range", 0, "OFFSET:LENGTH", "Decrypt only these bytes of the plaintext"},
                     {"check", 0, "", "Authenticate the file, and write nothing"},
-                    {"batch", 0, "", "Decrypt each FILE.pkx to FILE, in parallel"}},
+                    {"batch", 0, "", "Decrypt each FILE.pkx or FILE.age to FILE, in parallel"}},
         .operands = {"[FILE...]", 0, Operands::any_number},
         .examples = {{"Decrypt a file", "pkx decrypt -i alice.key -o copy.txt notes.txt.pkx"},
                      {"Read 10 bytes from the middle",

@@ -1,39 +1,14 @@
 #include "cli/commands/commands.hpp"
 #include "cli/io/output.hpp"
 #include "cli/io/table.hpp"
-#include "cli/keys/ciphertext.hpp"
+#include "cli/keys/keyring.hpp"
 #include "cli/options.hpp"
-#include "formats/json.hpp"
+#include "containers/description.hpp"
 
 #include <nlohmann/json.hpp>
 
 namespace pkx::cli {
 namespace {
-
-Json describe(EnvelopeReader& reader) {
-    const Object& object = reader.object();
-    const std::string_view type = object.type->name;
-    Json facts{{"type", type},
-               {"version", format_version},
-               {"format", reader.format() ? name_of(*reader.format()) : "line"},
-               {"scheme", object.scheme}};
-    facts.update(describe_fields(object));
-    if (type == public_key_type) {
-        facts["fingerprint"] = to_hex(object.checksum);
-        facts["tier"] = name_of(public_key_from(reader).scheme().info().tier);
-    } else if (type == secret_key_type || type == protected_key_type) {
-        facts["tier"] = name_of(scheme_of(secret_key_from(reader)).info().tier);
-    }
-    if (object.type->has_payload) facts["payload_offset"] = reader.payload_offset();
-    if (type == ciphertext_type) facts["payload_context"] = to_hex(object.checksum);
-    return facts;
-}
-
-std::string file_key_of(Ciphertext file, Keyring& keyring) {
-    const Opened opened = keyring.open(file.header());
-    (void)file.payload(opened.file_key); // checks the key against the commitment
-    return to_hex(opened.file_key.view());
-}
 
 std::string plain(const Json& value) {
     if (value.is_string()) return value.get<std::string>();
@@ -62,16 +37,21 @@ std::string as_table(const Json& facts) {
 void run(const Arguments& arguments) {
     Input input(arguments.input_path());
     std::optional<Keyring> keyring;
-    if (arguments.has("show-file-key")) keyring.emplace(arguments);
-    const Json facts = concerning(input.name(), [&] {
-        EnvelopeReader reader =
-            keyring ? EnvelopeReader(input, {ciphertext_type}) : EnvelopeReader(input);
-        Json result = describe(reader);
-        if (reader.object().type->name == ciphertext_type) {
-            Ciphertext file(std::move(reader));
-            if (keyring) result["file_key"] = file_key_of(std::move(file), *keyring);
+    for (const char* option : {"identity", "show-file-key", "passphrase-file", "passphrase-fd"}) {
+        if (arguments.has(option) && !keyring) keyring.emplace(arguments);
+    }
+    Json facts;
+    concerning(input.name(), [&] {
+        PeekSource source(input);
+        const auto file = describe(source, facts);
+        if (!keyring) return;
+        if (!file) {
+            throw Error(Fault::bad_input, "it is not an encrypted file, so no key opens it",
+                        "inspect it without a key");
         }
-        return result;
+        keyring->unlock(*file);
+        facts["opens"] = true;
+        if (arguments.has("show-file-key")) facts["file_key"] = to_hex(file->file_key());
     });
     print(arguments.has("json") ? print_json(facts) : as_table(facts));
 }
@@ -81,14 +61,17 @@ void run(const Arguments& arguments) {
 Command inspect_command() {
     return {
         .name = "inspect",
-        .summary = "Say what a pkx file is",
-        .description =
-            {"Describes any pkx object in FILE, or on standard input, and verifies its "
-             "checksum. It needs no key, and prints no secret unless asked to. It does "
-             "not read a payload: 'pkx decrypt --check' does.",
-             "For an encrypted file, payload_offset is where the Cobblestone-256 payload "
-             "starts in the binary format, and payload_context is its context. With the "
-             "file key, any implementation of Cobblestone can decrypt it."},
+        .summary = "Say what a pkx or age file is",
+        .description = {"Describes any pkx object or age file in FILE, or on standard input, and "
+                        "verifies an object's "
+                        "checksum. It needs no key, and prints no secret unless asked to. It does "
+                        "not read a payload: 'pkx decrypt --check' does.",
+                        "Given a key or a passphrase, it also checks that this opens an encrypted "
+                        "file and that "
+                        "the header is authentic, and exits with 3 or 4 if not.",
+                        "For a pkx file, payload_offset is where the Cobblestone-256 payload "
+                        "starts in the binary format, and payload_context is its context. With the "
+                        "file key, any implementation of Cobblestone can decrypt it."},
         .options = {json_option(),
                     {"show-file-key", 0, "", "Print the key that opens this one file"},
                     identities_option()},

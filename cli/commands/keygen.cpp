@@ -82,7 +82,7 @@ Command keygen_command() {
                         "named. An existing secret key is never replaced.",
                         "Nothing encrypted to a key can be opened without its secret half. Back "
                         "it up."},
-        .options = {{"scheme", 's', "SCHEME", "One from 'pkx schemes' (default: cs:ristretto255)",
+        .options = {{"scheme", 's', "SCHEME", "One from 'pkx schemes' (default: xwing)",
                      Offer::schemes},
                     {"output", 'o', "NAME", "Write NAME.key and NAME.pub", Offer::files},
                     {"passphrase", 'p', "", "Protect the secret key with a passphrase"},

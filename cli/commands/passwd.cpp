@@ -15,7 +15,7 @@ void run(const Arguments& arguments) {
     Input input(path);
     input.require_rewritable("copy the key to a file of its own, and remove the other names");
     SecretKeyFile file(input);
-    PassphraseSource old_passphrase(arguments);
+    UserHost old_passphrase(arguments);
     PassphraseSource new_passphrase(arguments, "new-passphrase");
 
     Output out(path, Content::binary, Replace::own_input);

@@ -2,33 +2,71 @@
 #include "cli/io/output.hpp"
 #include "cli/keys/key_files.hpp"
 #include "cli/options.hpp"
+#include "containers/keys/hybrid.hpp"
+#include "containers/keys/key_files.hpp"
 #include "formats/key_line.hpp"
 #include "formats/types/types.hpp"
+#include "schemes/xwing/xwing.hpp"
 
 namespace pkx::cli {
 namespace {
 
-PublicKey public_half(Input& input, PassphraseSource& passphrases) {
-    EnvelopeReader reader =
-        read_envelope(input, {secret_key_type, protected_key_type, public_key_type});
+constexpr std::array spellings{"line", "age", "format", "armor"};
+
+void save_text(const Arguments& arguments, const std::string& text) {
+    Output out(arguments, Content::text);
+    out.write(bytes_of(text));
+    out.commit();
+}
+
+PublicKey public_half(const Input& input, Source& source, KeyHost& host) {
+    auto reader = concerning(input.name(), [&] {
+        return EnvelopeReader(source, {secret_key_type, protected_key_type, public_key_type});
+    });
     if (reader.object().type->name == public_key_type) return public_key_from(reader);
-    return SecretKeyFile(input, reader).unlock(passphrases).public_key();
+    return SecretKeyFile(input, reader).unlock(host).public_key();
+}
+
+std::string age_line(const PublicKey& key) {
+    if (key.scheme().name() == xwing::scheme_name) {
+        return age::spell_hybrid(xwing::kem_half(key.bytes()));
+    }
+    throw Error(Fault::usage, "age has no key of scheme " + key.scheme().name(),
+                "make an xwing key with 'pkx keygen'");
+}
+
+/// Another tool's keys have only that tool's spelling.
+std::string foreign_lines(const Arguments& arguments, Source& source, const KeyContext& context) {
+    if (arguments.has("format") || arguments.has("armor")) {
+        throw Error(Fault::usage, "an age or SSH key is spelled only as a line",
+                    "leave out --format and --armor");
+    }
+    std::string lines;
+    for (const auto& identity : read_identities(source, context)) {
+        for (const auto& recipient : identity->recipients()) lines += recipient->facts().id + '\n';
+    }
+    return lines;
 }
 
 void run(const Arguments& arguments) {
-    require_at_most_one(arguments, "line", "format");
-    require_at_most_one(arguments, "line", "armor");
-    Input input(arguments.operands().empty() ? default_key_path() : arguments.input_path());
-    PassphraseSource passphrases(arguments);
-    const PublicKey key = public_half(input, passphrases);
-    if (!arguments.has("line")) {
-        return save_object(arguments, key_format(key.bytes().size(), chosen_format(arguments)),
-                           object_of(key));
+    for (std::size_t i = 0; i + 2 < spellings.size(); ++i) {
+        for (const char* other : std::span(spellings).subspan(i + 1)) {
+            require_at_most_one(arguments, spellings[i], other);
+        }
     }
-    const std::string line = write_key_line(object_of(key)) + '\n';
-    Output out(arguments, Content::text);
-    out.write(bytes_of(line));
-    out.commit();
+    Input input(arguments.operands().empty() ? default_key_path() : arguments.input_path());
+    UserHost host(arguments);
+    PeekSource source(input);
+    if (!concerning(input.name(), [&] { return is_pkx_object(kind_of(source)); })) {
+        return save_text(arguments, concerning(input.name(), [&] {
+                             return foreign_lines(arguments, source, {input.name(), host});
+                         }));
+    }
+    const PublicKey key = public_half(input, source, host);
+    if (arguments.has("age")) return save_text(arguments, age_line(key) + '\n');
+    if (arguments.has("line")) return save_text(arguments, write_key_line(object_of(key)) + '\n');
+    save_object(arguments, key_format(key.bytes().size(), chosen_format(arguments)),
+                object_of(key));
 }
 
 } // namespace
@@ -38,15 +76,17 @@ Command pubkey_command() {
         .name = "pubkey",
         .summary = "Print the public key of a secret key",
         .description = {"Rebuilds the public key from KEY, or from your default key. KEY may also "
-                        "be a public key, to spell it another way."},
+                        "be a public key, to spell it another way. For an age or SSH secret key, "
+                        "it prints that tool's own line."},
         .options = {{"line", 0, "", "Print one line, for -r and -R (keys up to 64 KiB)"},
+                    {"age", 0, "", "Print an xwing key as age1pq1..., for people who have age"},
                     output_option(),
                     armor_option(),
                     format_option("Write in this format (default: json, or binary over 64 KiB)")},
         .operands = {"[KEY]", 0, 1},
         .examples = {{"Replace a lost public key", "pkx pubkey alice.key -o copy.pub"},
-                     {"Add a key to a list of recipients",
-                      "pkx pubkey --line bob.pub >> team.txt"}},
+                     {"Add a key to a list of recipients", "pkx pubkey --line bob.pub >> team.txt"},
+                     {"Give your key to someone who has age", "pkx pubkey --age alice.key"}},
         .run = run,
     };
 }

@@ -16,6 +16,10 @@ std::vector<std::string_view> use_names(const SchemeInfo& info) {
     return names;
 }
 
+std::string_view quantum_tier_name(const SchemeInfo& info) {
+    return info.quantum_tier ? name_of(*info.quantum_tier) : "none";
+}
+
 std::string as_json(const std::vector<SchemeInfo>& schemes) {
     Json list = Json::array();
     for (const SchemeInfo& info : schemes) {
@@ -23,7 +27,8 @@ std::string as_json(const std::vector<SchemeInfo>& schemes) {
                         {"tier", name_of(info.tier)},
                         {"uses", use_names(info)},
                         {"security_bits", info.security_bits},
-                        {"quantum_hedge", info.quantum_hedge},
+                        {"quantum_hedge", info.quantum_tier.has_value()},
+                        {"quantum_tier", quantum_tier_name(info)},
                         {"public_key_bytes", info.public_key_bytes},
                         {"ciphertext_bytes", info.ciphertext_bytes},
                         {"encapsulations_per_recipient", info.encapsulations},
@@ -36,15 +41,16 @@ std::string as_table(const std::vector<SchemeInfo>& schemes) {
     const auto size = [](std::size_t bytes) {
         return bytes == 0 ? "-" : size_text(static_cast<double>(bytes));
     };
-    std::vector<Row> rows{{"SCHEME", "TIER", "BITS", "PUBLIC KEY", "CIPHERTEXT", "USES"}};
+    std::vector<Row> rows{
+        {"SCHEME", "TIER", "BITS", "QUANTUM", "PUBLIC KEY", "CIPHERTEXT", "USES"}};
     for (const SchemeInfo& info : schemes) {
         rows.push_back({info.name, std::string(name_of(info.tier)),
-                        std::to_string(info.security_bits), size(info.public_key_bytes),
-                        size(info.ciphertext_bytes),
+                        std::to_string(info.security_bits), std::string(quantum_tier_name(info)),
+                        size(info.public_key_bytes), size(info.ciphertext_bytes),
                         joined(use_names(info), ", ") +
                             (info.name == default_scheme_name ? " (default)" : "")});
     }
-    return table_text("llrrrl", rows);
+    return table_text("llrlrrl", rows);
 }
 
 void run(const Arguments& arguments) {
@@ -62,12 +68,12 @@ Command schemes_command() {
     return {
         .name = "schemes",
         .summary = "List the schemes",
-        .description =
-            {"Lists each scheme, or those named, with its tier, its estimated strength "
-             "in bits against classical computers, its sizes and its uses. Some families "
-             "take more parameters than are listed; see pkx-schemes(7).",
-             "A weak scheme is estimated under 112 bits or has a known leak, and needs "
-             "--allow-weak. An experimental one rests on little-studied assumptions."},
+        .description = {"Lists each scheme, or those named, with its tier, its estimated strength "
+                        "in bits against classical computers, its tier against quantum ones, its "
+                        "sizes and its uses. Some families "
+                        "take more parameters than are listed; see pkx-schemes(7).",
+                        "A weak scheme is estimated under 112 bits or has a known leak, and needs "
+                        "--allow-weak. An experimental one rests on little-studied assumptions."},
         .options = {json_option()},
         .operands = {"[SCHEME...]", 0, Operands::any_number, Offer::schemes},
         .examples = {{"List them all", "pkx schemes"},

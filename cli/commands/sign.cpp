@@ -5,53 +5,36 @@
 #include "cli/io/terminal.hpp"
 #include "cli/keys/key_files.hpp"
 #include "cli/options.hpp"
-#include "formats/types/types.hpp"
-#include "schemes/signature.hpp"
-#include "stream/message_digest.hpp"
+#include "containers/signature_file.hpp"
 
 namespace pkx::cli {
 namespace {
 
-Digest digest_of(Input& input) {
-    ProgressBar progress("hashing", ProgressBar::Unit::bytes, !input.is_terminal());
-    const Digest digest = message_digest(input, progress);
-    input.require_unchanged();
-    return digest;
+ProgressBar hashing_bar(const Input& input) {
+    return {"hashing", ProgressBar::Unit::bytes, !input.is_terminal()};
 }
 
 void sign(const Arguments& arguments) {
     const Format format = chosen_format(arguments).value_or(Format::json);
     Input input(arguments.input_path());
     const SecretKey key = load_secret_key(arguments);
-    const Signer signer(key);
+    key.scheme().require(Use::sign);
     require_strength(key.scheme(), arguments);
     Output out(arguments, content_of(format));
 
     Rng rng = Rng::system();
-    ByteWriter body;
-    body.raw(key.fingerprint()).raw(signer.sign(digest_of(input), rng));
-    write_object(out, format, {signature_type, key.scheme().name(), body.view()});
+    ProgressBar progress = hashing_bar(input);
+    write_signature(key, input, format, out, rng, progress);
     out.commit();
-}
-
-Bytes read_signature(Source& file, const PublicKey& signer) {
-    const EnvelopeReader reader(file, {signature_type});
-    ByteReader body(reader.object().body, "the signature");
-    if (body.array<sizeof(Fingerprint)>() != signer.fingerprint() ||
-        reader.object().scheme != signer.scheme().name()) {
-        throw Error(Fault::bad_input, "the signature is not by the given key",
-                    "check whose public key it is; until then, do not trust the file");
-    }
-    return to_bytes(body.rest());
 }
 
 void verify(const Arguments& arguments) {
     Input input(arguments.input_path());
     Input file(arguments.value("signature").value());
     const PublicKey key = load_public_key(arguments.value("recipient").value());
-    const Verifier verifier(key);
-    const Bytes signature = concerning(file.name(), [&] { return read_signature(file, key); });
-    if (!verifier.verify(digest_of(input), signature)) {
+    key.scheme().require(Use::sign);
+    const auto signature = concerning(file.name(), [&] { return SignatureReader(file, key); });
+    if (ProgressBar progress = hashing_bar(input); !signature.matches(input, progress)) {
         throw Error(Fault::bad_input, input.name() + ": the signature does not match",
                     "do not trust this file; get it and its signature again");
     }
@@ -64,7 +47,7 @@ Command sign_command() {
     return {
         .name = "sign",
         .summary = "Make a detached signature",
-        .description = {"Signs FILE, or standard input, with an ed25519 or an elgamal key. "
+        .description = {"Signs FILE, or standard input, with an xwing, ed25519 or elgamal key. "
                         "Encryption alone does not prove who sent a file; a signature does. Sign "
                         "the plaintext, and encrypt the signature too if it should stay private: "
                         "it lets anyone confirm a guess at the file."},

@@ -1,8 +1,9 @@
 #include "cli/keys/key_files.hpp"
 
 #include "cli/io/terminal.hpp"
-#include "formats/foreign.hpp"
-#include "formats/key_line.hpp"
+#include "containers/keys/key_files.hpp"
+#include "containers/keys/scheme_key.hpp"
+#include "containers/strength.hpp"
 #include "formats/types/types.hpp"
 
 #include <unistd.h>
@@ -23,6 +24,13 @@ std::optional<std::string> config_folder() {
     const char* home = std::getenv("HOME");
     if (home != nullptr && home[0] != '\0') return std::string(home) + "/.config";
     return std::nullopt;
+}
+
+void warn_if_readable(const Input& key) {
+    if (!key.is_own_file() || (key.status().st_mode & 0044) == 0) return;
+    const std::string& name = key.name();
+    warn("the secret key " + name + " can be read by other users",
+         "run: chmod 600 " + shell_quoted(name.starts_with('-') ? "./" + name : name));
 }
 
 } // namespace
@@ -49,20 +57,52 @@ std::string default_key_path() {
     return path;
 }
 
+/// The secret key is what will have to open the file, so it is the authority: a stale default.pub
+/// beside it would make files that nobody can read.
+PublicKey default_public_key(const Arguments& arguments) {
+    const std::string path = default_key_stem() + ".pub";
+    if (!exists(path)) return load_secret_key(arguments).public_key();
+    PublicKey key = load_public_key(path);
+    if (!has_default_key()) return key;
+    Input secret(default_key_path());
+    if (fingerprint_of(SecretKeyFile(secret).key) != key.fingerprint()) {
+        throw Error(Fault::usage, path + " does not belong to the default secret key",
+                    "rebuild it: pkx pubkey --force -o " + shell_quoted(path));
+    }
+    return key;
+}
+
+bool is_key_itself(const std::string& path_or_line) {
+    constexpr std::size_t shorter_than_any_key = 40;
+    const FileKind kind = kind_of(path_or_line);
+    if (!is_public_key_line(kind) && !is_secret_key(kind)) return false;
+    // A key wins over a file of that name, which someone else could have planted.
+    const std::size_t end_of_type = path_or_line.find_first_of("./: ");
+    const bool is_like_path =
+        end_of_type != std::string::npos &&
+        (path_or_line[end_of_type] == '.' || path_or_line[end_of_type] == '/');
+    if (path_or_line.size() <= shorter_than_any_key) return path_or_line.starts_with("pkx1:");
+    return !is_like_path || (path_or_line.find(' ') != std::string::npos && !exists(path_or_line));
+}
+
 PublicKey load_public_key(const std::string& path_or_line) {
-    // A line wins over a file of that name, which someone else could have planted.
-    if (path_or_line.starts_with(std::string(key_line_start) + ':') ||
-        (path_or_line.starts_with(key_line_start) && path_or_line.size() > 40 &&
-         !exists(path_or_line))) {
+    if (is_key_itself(path_or_line)) {
         MemorySource line(bytes_of(path_or_line));
         return read_public_key(line);
     }
-    if ((path_or_line.starts_with("age1") || path_or_line.starts_with("ssh-")) &&
-        !exists(path_or_line)) {
-        throw not_a_pkx_object(path_or_line).about(path_or_line);
-    }
     Input input(path_or_line);
     return concerning(input.name(), [&] { return read_public_key(input); });
+}
+
+Identities load_identities(const std::string& path, KeyHost& host) {
+    Input input(path);
+    return concerning(input.name(), [&] {
+        PeekSource source(input);
+        const bool is_encrypted = is_age_file(kind_of(source));
+        Identities identities = read_identities(source, {input.name(), host});
+        if (!is_encrypted) warn_if_readable(input);
+        return identities;
+    });
 }
 
 SecretKeyFile::SecretKeyFile(Input& input)
@@ -71,32 +111,18 @@ SecretKeyFile::SecretKeyFile(Input& input)
 SecretKeyFile::SecretKeyFile(const Input& input, const EnvelopeReader& reader)
     : name(input.name()), format(reader.format().value_or(Format::json)),
       key(concerning(name, [&] { return secret_key_from(reader); })) {
-    if (input.is_own_file() && (input.status().st_mode & 0044) != 0) {
-        warn("the secret key " + name + " can be read by other users",
-             "run: chmod 600 " + shell_quoted(name.starts_with('-') ? "./" + name : name));
-    }
+    warn_if_readable(input);
 }
 
-SecretKey SecretKeyFile::unlock(PassphraseSource& passphrases) {
-    if (!is_protected()) return std::get<SecretKey>(std::move(key));
-    auto unlocked =
-        std::get<ProtectedKey>(key).unlock(passphrases.existing("Passphrase for " + name));
-    if (!unlocked) {
-        throw Error(Fault::wrong_key, "the passphrase does not open the key " + name,
-                    "check the passphrase, its spaces too, and the keyboard layout");
-    }
-    return std::move(*unlocked);
+SecretKey SecretKeyFile::unlock(KeyHost& host) {
+    return pkx::unlock(std::move(key), {name, host});
 }
 
 SecretKey load_secret_key(const Arguments& arguments) {
-    PassphraseSource passphrases(arguments);
+    UserHost host(arguments);
     const auto path = arguments.value("identity");
-    return load_secret_key(path ? *path : default_key_path(), passphrases);
-}
-
-SecretKey load_secret_key(const std::string& path, PassphraseSource& passphrases) {
-    Input input(path);
-    return SecretKeyFile(input).unlock(passphrases);
+    Input input(path ? *path : default_key_path());
+    return SecretKeyFile(input).unlock(host);
 }
 
 ProtectedKey protect(const SecretKey& key, ByteView passphrase) {
@@ -105,9 +131,12 @@ ProtectedKey protect(const SecretKey& key, ByteView passphrase) {
 }
 
 void require_strength(const Scheme& scheme, const Arguments& arguments) {
-    if (scheme.info().tier != Tier::weak || arguments.has("allow-weak")) return;
-    throw Error(Fault::usage, scheme.name() + " is a weak scheme, kept for study and benchmarks",
-                "choose another from 'pkx schemes', or add --allow-weak");
+    if (scheme.info().tier == Tier::weak) require_allow_weak(weak_scheme(scheme.name()), arguments);
+}
+
+void require_allow_weak(const Error& objection, const Arguments& arguments) {
+    if (arguments.has("allow-weak")) return;
+    throw Error(objection.fault(), objection.cause(), objection.remedy() + ", or add --allow-weak");
 }
 
 } // namespace pkx::cli

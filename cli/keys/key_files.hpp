@@ -1,7 +1,8 @@
 // Keys named on the command line.
 #pragma once
 
-#include "cli/keys/passphrase_source.hpp"
+#include "cli/keys/key_host.hpp"
+#include "containers/recipient.hpp"
 #include "formats/keys.hpp"
 
 namespace pkx::cli {
@@ -11,18 +12,24 @@ namespace pkx::cli {
 [[nodiscard]] bool has_default_key();
 /// The default secret key's path; a usage Error if there is no such file.
 [[nodiscard]] std::string default_key_path();
+[[nodiscard]] PublicKey default_public_key(const Arguments& arguments);
 
-/// From a file, or from a one-line key itself.
+/// Whether a word on the command line spells a key, rather than naming a file.
+[[nodiscard]] bool is_key_itself(const std::string& path_or_line);
+/// A key of pkx's own, from a file or from a one-line key itself.
 [[nodiscard]] PublicKey load_public_key(const std::string& path_or_line);
 
+/// The keys of any kind in a file. Warns if others can read it.
+[[nodiscard]] Identities load_identities(const std::string& path, KeyHost& host);
+
+/// A secret key of pkx's own.
 struct SecretKeyFile {
     /// Warns if others can read it.
     explicit SecretKeyFile(Input& input);
     SecretKeyFile(const Input& input, const EnvelopeReader& reader);
 
     /// Asks for the passphrase if there is one. It can be called once.
-    [[nodiscard]] SecretKey unlock(PassphraseSource& passphrases);
-    [[nodiscard]] bool is_protected() const { return std::holds_alternative<ProtectedKey>(key); }
+    [[nodiscard]] SecretKey unlock(KeyHost& host);
 
     std::string name;
     Format format;
@@ -31,12 +38,13 @@ struct SecretKeyFile {
 
 /// The key that -i names, or the default key, unlocked.
 [[nodiscard]] SecretKey load_secret_key(const Arguments& arguments);
-[[nodiscard]] SecretKey load_secret_key(const std::string& path, PassphraseSource& passphrases);
 
 /// Seals a key under a passphrase, with a fresh salt.
 [[nodiscard]] ProtectedKey protect(const SecretKey& key, ByteView passphrase);
 
 /// Refuses a weak scheme without --allow-weak. For making keys, encrypting and signing only.
 void require_strength(const Scheme& scheme, const Arguments& arguments);
+/// Throws the objection, unless --allow-weak is given.
+void require_allow_weak(const Error& objection, const Arguments& arguments);
 
 } // namespace pkx::cli

@@ -1,37 +1,43 @@
 #include "cli/keys/recipients.hpp"
 
 #include "cli/io/terminal.hpp"
-#include "formats/key_line.hpp"
-#include "formats/types/types.hpp"
-#include "stream/payload.hpp"
-
-#include <filesystem>
-#include <set>
+#include "cli/options.hpp"
+#include "containers/keys/key_files.hpp"
+#include "containers/keys/passphrase.hpp"
+#include "containers/keys/scheme_key.hpp"
+#include "containers/strength.hpp"
 
 namespace pkx::cli {
 namespace {
 
-/// The secret key is what will have to open the file, so it is the authority: a stale default.pub
-/// beside it would make files that nobody can read.
-PublicKey default_public_key(const Arguments& arguments) {
-    const std::string path = default_key_stem() + ".pub";
-    const bool has_public = std::filesystem::exists(path);
-    if (!has_public) return load_secret_key(arguments).public_key();
-    PublicKey key = load_public_key(path);
-    if (!has_default_key()) return key;
-    Input secret(default_key_path());
-    if (fingerprint_of(SecretKeyFile(secret).key) != key.fingerprint()) {
-        throw Error(Fault::usage, path + " does not belong to the default secret key",
-                    "rebuild it: pkx pubkey --force -o " + shell_quoted(path));
+Recipients load_list(const std::string& path, KeyHost& host, std::size_t files) {
+    Input input(path);
+    return concerning(input.name(), [&] {
+        Recipients list = read_recipients(input, {input.name(), host, files});
+        if (!list.empty()) return list;
+        throw Error(Fault::usage, "the list of recipients is empty",
+                    "add a line from 'pkx pubkey --line' for each recipient");
+    });
+}
+
+Recipients load_one(const std::string& path_or_line, KeyHost& host, std::size_t files) {
+    if (is_key_itself(path_or_line)) {
+        return only(concerning("-r", [&] {
+            return parse_recipient(path_or_line, {"-r", host, files});
+        }));
     }
-    return key;
+    Recipients found = load_list(path_or_line, host, files);
+    if (found.size() == 1) return found;
+    throw Error(Fault::bad_input, path_or_line + ": it is a list of public keys",
+                "give a list with -R");
 }
 
 } // namespace
 
 std::vector<Option> recipient_options() {
     return {
-        {"recipient", 'r', "PUB", "Encrypt to this public key, a file or a line; may be repeated",
+        {"recipient", 'r', "PUB",
+         "Encrypt to this pkx, age or SSH public key, a file or a line; may be repeated",
          Offer::files, true},
         {"recipients-file", 'R', "LIST", "Encrypt to each one-line key in LIST; may be repeated",
          Offer::files, true},
@@ -39,80 +45,48 @@ std::vector<Option> recipient_options() {
     };
 }
 
-NewCiphertext::NewCiphertext(FileKey key, const Header& header, Sink& out, Format format)
-    : file_key_(std::move(key)), header_(header.encode()),
-      object_(ciphertext_type, payload_scheme, header_), writer_(out, format, object_) {}
+Option file_format_option(std::string_view help) {
+    Option option = format_option(help);
+    option.choices.emplace_back("age");
+    return option;
+}
 
-Recipients::Recipients(const Arguments& arguments, std::string_view passphrase_option)
-    : passphrases_(arguments, passphrase_option),
-      wants_passphrase_(arguments.has("passphrase") || passphrases_.is_given()) {
+ChosenRecipients::ChosenRecipients(const Arguments& arguments, std::string_view passphrase_option,
+                                   std::size_t files)
+    : host_(arguments, passphrase_option) {
     std::set<std::string> seen;
     for (const std::string& name : arguments.values("recipient")) {
-        if (!seen.insert(name).second) continue;
-        add(load_public_key(name), name.starts_with(key_line_start) ? "-r" : name, arguments);
+        if (seen.insert(name).second) add(load_one(name, host_, files));
     }
     for (const std::string& path : arguments.values("recipients-file")) {
-        Input list(path);
-        const auto keys = concerning(list.name(), [&] { return read_recipient_list(list); });
-        if (keys.empty()) {
-            throw Error(Fault::usage, list.name() + ": the list of recipients is empty",
-                        "add a line from 'pkx pubkey --line' for each recipient");
-        }
-        for (const PublicKey& key : keys) add(key, list.name(), arguments);
+        add(load_list(path, host_, files));
     }
-    if (keys_.empty() && !wants_passphrase_) {
-        add(default_public_key(arguments), "the default key", arguments);
+    if (arguments.has("passphrase") || host_.has_passphrase()) {
+        list_.add(passphrase_recipient([this] { return host_.ask_new_passphrase(); }));
+    }
+    if (list_.members().empty()) {
+        const PublicKey key = default_public_key(arguments);
+        list_.add(concerning("the default key", [&] { return scheme_recipient(key, files); }));
         note("encrypting to your default key, " + default_key_stem() + ".pub");
     }
-    require_even_strength(arguments);
+    const Verdict verdict = judge(list_.members());
+    if (verdict.objection) require_allow_weak(*verdict.objection, arguments);
+    if (verdict.remark) note(*verdict.remark);
 }
 
-void Recipients::add(const PublicKey& key, const std::string& name, const Arguments& arguments) {
-    if (includes(key.fingerprint())) return;
-    if (keys_.size() == most_recipients) throw too_many_recipients();
-    concerning(name, [&] {
-        key.scheme().require(Use::encrypt);
-        require_strength(key.scheme(), arguments);
-        keys_.emplace_back(key);
-    });
+void ChosenRecipients::add(Recipients recipients) {
+    for (auto& recipient : recipients) list_.add(std::move(recipient));
 }
 
-void Recipients::require_even_strength(const Arguments& arguments) const {
-    if (arguments.has("allow-weak")) return;
-    if (wants_passphrase_ && !keys_.empty()) {
-        throw Error(Fault::usage,
-                    "a passphrase beside keys makes the file as weak as the passphrase",
-                    "use keys or a passphrase, or add --allow-weak");
-    }
-    const auto hedges = [](const Encapsulator& recipient) {
-        return recipient.key().scheme().info().quantum_hedge;
-    };
-    const auto strong = std::ranges::find_if(keys_, hedges);
-    const auto classical = std::ranges::find_if_not(keys_, hedges);
-    if (strong != keys_.end() && classical != keys_.end()) {
-        throw Error(Fault::usage,
-                    classical->key().scheme().name() +
-                        " is not quantum-resistant, so it would undo " +
-                        strong->key().scheme().name(),
-                    "give every recipient a cs-smes key, or add --allow-weak");
-    }
-}
-
-void Recipients::prepare() {
-    if (!wants_passphrase_) return;
-    Rng rng = Rng::system();
-    passphrase_.emplace(passphrases_.create(), Argon2Parameters::with_fresh_salt(rng));
-}
-
-bool Recipients::includes(const Fingerprint& key) const {
-    return std::ranges::any_of(
-        keys_, [&](const Encapsulator& recipient) { return recipient.key().fingerprint() == key; });
-}
-
-NewCiphertext Recipients::begin(Sink& out, Format format, Rng& rng) const {
-    auto file_key = rng.draw<FileKey>();
-    const Header header(file_key, keys_, rng, wants_passphrase_ ? &passphrase_.value() : nullptr);
-    return {std::move(file_key), header, out, format};
+FilePlan ChosenRecipients::plan(const Arguments& arguments, FileFormat usual) const {
+    const std::optional<std::string> named = arguments.value("format");
+    if (named && named != "age") return {list_, {Container::pkx, chosen_format(arguments).value()}};
+    FileFormat format{named || list_.wants_age() ? Container::age : usual.container,
+                      usual.spelling};
+    // age has no JSON, so text stays text as armor.
+    const bool was_json = format.container == Container::age && usual.spelling == Format::json;
+    if (arguments.has("armor") || was_json) format.spelling = Format::armor;
+    return {list_, format};
 }
 
 } // namespace pkx::cli

@@ -1,5 +1,6 @@
 #include "formats/types/types.hpp"
 
+#include "schemes/keys.hpp"
 #include "stream/header.hpp"
 
 namespace pkx {

@@ -2,8 +2,8 @@
 
 namespace pkx {
 
-/// Starts libsodium and libcrypto, and makes GMP wipe what it frees. Call once, before anything
-/// else.
+/// Starts the cryptographic libraries, and makes GMP wipe what it frees. Call once, before
+/// anything else.
 void initialise_libraries();
 
 } // namespace pkx

@@ -9,6 +9,7 @@
 #include "schemes/elgamal/elgamal.hpp"
 #include "schemes/hashed_elgamal/hashed_elgamal.hpp"
 #include "schemes/smes/smes.hpp"
+#include "schemes/xwing/xwing.hpp"
 
 #include <map>
 #include <mutex>
@@ -28,6 +29,7 @@ struct Family {
 const std::vector<Family>& families() {
     // clang-format off
     static const std::vector<Family> table{
+        {"xwing",          make_xwing,          "",             {""}},
         {"cs",             make_cs,             "ristretto255", {"ristretto255", "ffdhe2048", "ffdhe3072", "ffdhe4096"}},
         {"short-cs",       make_short_cs,       "ristretto255", {"ristretto255", "ffdhe2048", "ffdhe3072", "ffdhe4096"}},
         {"linear-cs",      make_linear_cs,      "ristretto255", {"ristretto255", "ffdhe2048", "ffdhe3072", "ffdhe4096"}},

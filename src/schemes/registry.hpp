@@ -5,7 +5,7 @@
 
 namespace pkx {
 
-constexpr std::string_view default_scheme_name = "cs:ristretto255";
+constexpr std::string_view default_scheme_name = "xwing";
 
 /// The scheme named FAMILY:PARAMETERS, or a bare family's default. It lives as long as the
 /// process. An unknown name is a usage Error that suggests the nearest known one.

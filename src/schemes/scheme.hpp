@@ -7,6 +7,7 @@
 #include "core/progress.hpp"
 
 #include <memory>
+#include <optional>
 
 namespace pkx {
 
@@ -23,7 +24,8 @@ struct SchemeInfo {
     Tier tier = Tier::weak;
     std::vector<Use> uses;
     unsigned security_bits = 0; ///< an estimate, against classical computers
-    bool quantum_hedge = false; ///< no efficient quantum attack is known
+    /// Against a quantum computer; empty if one would break it.
+    std::optional<Tier> quantum_tier;
     std::size_t public_key_bytes = 0;
     std::size_t ciphertext_bytes = 0; ///< of one encapsulation; zero without a KEM
     std::size_t signature_bytes = 0;

@@ -10,17 +10,20 @@ struct LeafSink final : Sink {
     void write(ByteView digest) override { hash.add(digest); }
 };
 
-ByteView hash_leaf(const Batch& batch, MutableByteView out) {
-    const Digest digest = leaf_digest(batch.input);
-    copy_bytes(digest, out);
-    return out.first(digest.size());
+void hash_leaf(const Batch& batch, BatchOutput& output) {
+    copy_bytes(leaf_digest(batch.input), output.space);
+    output.ready = output.space.first(sizeof(Digest));
 }
 
 } // namespace
 
 Digest message_digest(Source& message, Progress& progress) {
     LeafSink leaves;
-    Pipeline{leaf_size, sizeof(Digest), [] { return hash_leaf; }}.run(message, leaves, progress);
+    const Pipeline pipeline{.unit_size = leaf_size,
+                            .units_per_batch = 1,
+                            .growth = sizeof(Digest),
+                            .make_transform = [] { return hash_leaf; }};
+    pipeline.run(message, leaves, progress);
     return leaves.hash.digest();
 }
 

@@ -16,6 +16,12 @@ SharedKey sealing_key(const PassphraseKey& lock) {
 
 } // namespace
 
+Error passphrase_needs_memory(std::uint64_t kib) {
+    return {Fault::system,
+            "out of memory: the passphrase needs " + std::to_string(kib / 1024) + " MiB",
+            "free some memory, or raise the limit on it"};
+}
+
 Argon2Parameters Argon2Parameters::with_fresh_salt(Rng& rng) {
     Argon2Parameters parameters;
     rng.fill(parameters.salt);
@@ -46,10 +52,7 @@ PassphraseKey::PassphraseKey(ByteView passphrase, const Argon2Parameters& cost) 
     if (crypto_pwhash(key.mutable_view().data(), SharedKey::size, text_of(passphrase).data(),
                       passphrase.size(), cost.salt.data(), cost.passes, cost.memory_kib * KiB,
                       crypto_pwhash_ALG_ARGON2ID13) != 0) {
-        throw Error(Fault::system,
-                    "out of memory: the passphrase needs " +
-                        std::to_string(cost.memory_kib / 1024) + " MiB",
-                    "free some memory, or raise the limit on it");
+        throw passphrase_needs_memory(cost.memory_kib);
     }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/codec.hpp"
+#include "core/error.hpp"
 #include "schemes/kem.hpp"
 
 #include <optional>
@@ -26,6 +27,8 @@ struct Argon2Parameters {
 
     bool operator==(const Argon2Parameters&) const = default;
 };
+
+[[nodiscard]] Error passphrase_needs_memory(std::uint64_t kib);
 
 struct PassphraseKey {
     PassphraseKey(ByteView passphrase, const Argon2Parameters& cost);

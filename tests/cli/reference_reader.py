@@ -1,6 +1,6 @@
 """A second reader of pkx files, which follows docs/format.md and shares no code with pkx.
 
-It opens a binary ciphertext with a JSON secret key of the default scheme. It is for tests: nothing
+It opens a binary ciphertext with a JSON secret key of cs:ristretto255. It is for tests: nothing
 in it runs in constant time.
 """
 

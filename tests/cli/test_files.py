@@ -62,7 +62,7 @@ def test_mixed_recipients_and_several_keys(pkx):
     listed = [
         stanza["scheme"] for stanza in pkx.json("inspect", "--json", data=sealed)["recipients"]
     ]
-    assert listed == [*schemes, "cs:ristretto255"]
+    assert listed == [*schemes, "xwing"]
     for n in range(len(schemes)):
         assert pkx("decrypt", "-i", "bob.key", "-i", f"k{n}.key", data=sealed).stdout == b"hi"
     pkx.refuses(3, "no given key opens it", "decrypt", "-i", "bob.key", data=sealed)
@@ -84,14 +84,15 @@ def test_another_cobblestone_agrees_both_ways(pkx, size):
 
 
 def test_every_byte_of_a_ciphertext_is_protected(pkx):
-    sealed = pkx("encrypt", "-r", "alice.pub", data=b"attack at dawn").stdout
+    pkx("keygen", "-s", "cs", "-o", "small")
+    sealed = pkx("encrypt", "-r", "small.pub", data=b"attack at dawn").stdout
     changed = [sealed + b"\0"]
     for at in range(len(sealed)):
         before, after = sealed[:at], sealed[at + 1 :]
         flipped = bytes([sealed[at] ^ 1 << at % 8])
         changed += [before + flipped + after, before + after, before + b"x" + sealed[at:], before]
     names = [write(f"{n}.pkx", data) for n, data in enumerate(changed)]
-    done = pkx("decrypt", "-i", "alice.key", "--batch", "-o", "out", *names, code=4)
+    done = pkx("decrypt", "-i", "small.key", "--batch", "-o", "out", *names, code=4)
     assert f"{len(names)} of {len(names)} files failed" in done.stderr
     assert "opens it" not in done.stderr
     assert os.listdir("out") == []
@@ -112,7 +113,7 @@ def test_damage_gives_its_offset_and_owns_up_to_partial_output(pkx):
     sealed[chunk + 9] ^= 1
     done = pkx.refuses(4, f"offset {chunk}", "decrypt", "-i", "alice.key", data=sealed)
     assert "incomplete" in done.stderr
-    assert 0 < len(done.stdout) <= 40 * 16 * KIB
+    assert len(done.stdout) == 40 * 16 * KIB
     assert message.startswith(done.stdout)
     assert (
         "incomplete" not in pkx("decrypt", "-i", "alice.key", "-o", "x", data=sealed, code=4).stderr
@@ -129,7 +130,7 @@ def test_a_range_reads_only_its_chunks(pkx):
     message = noise(MIB)
     sealed = bytearray(pkx("encrypt", "-r", "alice.pub", data=message).stdout)
     armored = pkx("convert", "-a", data=sealed).stdout
-    sealed[1000] ^= 1
+    sealed[2000] ^= 1
     sealed[-1] ^= 1
     write("m.pkx", sealed)
     wanted = ["decrypt", "-i", "alice.key", "--range"]
@@ -229,7 +230,7 @@ def test_rekey_refuses_what_it_cannot_do_safely(pkx):
     pkx.refuses(2, "hard links", *rekey, "m.pkx")
 
 
-@pytest.mark.parametrize("scheme", ["ed25519", "elgamal", "elgamal:t30-q128"])
+@pytest.mark.parametrize("scheme", ["xwing", "ed25519", "elgamal", "elgamal:t30-q128"])
 def test_signatures(pkx, scheme):
     for name in ("signer", "other"):
         pkx("keygen", "-s", scheme, "-o", name)
@@ -241,12 +242,14 @@ def test_signatures(pkx, scheme):
     for changed in (message + b"\0", message[:-1], b"\0" + message[1:]):
         pkx.refuses(4, "does not match", *verify, "signer.pub", data=changed)
     pkx.refuses(4, "not by the given key", *verify, "other.pub", "m")
-    pkx.refuses(2, "cannot be used to sign", "sign", "-i", "alice.key", "m")
+    pkx("keygen", "-s", "cs", "-o", "sealer")
+    pkx.refuses(2, "cannot be used to sign", "sign", "-i", "sealer.key", "m")
 
 
 @pytest.mark.parametrize("size", [0, 16 * KIB, 40000])
 def test_a_reader_written_from_the_format_document(pkx, size):
     pkx("keygen", "-s", "elgamal", "-o", "other")
-    recipients = ["-r", "other.pub", "-r", "bob.pub", "-r", "alice.pub"]
+    pkx("keygen", "-s", "cs", "-o", "carol")
+    recipients = ["-r", "other.pub", "-r", "alice.pub", "-r", "carol.pub"]
     sealed = pkx("encrypt", *recipients, data=noise(size)).stdout
-    assert reference_reader.decrypt(read("alice.key"), sealed) == noise(size)
+    assert reference_reader.decrypt(read("carol.key"), sealed) == noise(size)

@@ -49,3 +49,17 @@ def test_a_passphrase_and_a_key_line(pkx):
 def test_the_second_reader_agrees():
     key = read(FROZEN / "cs-ristretto255.key")
     assert reference_reader.decrypt(key, read(FROZEN / "binary.pkx")) == MESSAGE
+
+
+@pytest.mark.parametrize(
+    ("name", "key"),
+    [
+        ("age-keys.pkx", "age/x25519.txt"),
+        ("age-keys.pkx", "age/hybrid.txt"),
+        ("pkx-keys.age", "files/cs-ristretto255.key"),
+        ("pkx-keys.age", "files/xwing.key"),
+    ],
+)
+def test_stanzas_that_the_other_container_carries(pkx, name, key):
+    done = pkx("decrypt", "-i", FROZEN.parent / key, FROZEN.parent / "age" / name)
+    assert done.stdout == b"Format 1.\n"

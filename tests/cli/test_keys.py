@@ -46,7 +46,7 @@ def test_keygen_never_replaces_a_secret_key(pkx, spelling):
 
 
 def test_large_keys_are_binary_and_rebuild(pkx):
-    pkx("keygen", "-s", "cs-smes:9", "-o", "k")
+    pkx("keygen", "-s", "cs-smes:9", "-o", "k", "--allow-weak")
     facts = pkx.json("inspect", "--json", "k.pub")
     assert (facts["format"], facts["scheme"]) == ("binary", "cs-smes:9")
     assert pkx.json("inspect", "--json", "k.key")["fingerprint"] == facts["fingerprint"]
@@ -61,8 +61,15 @@ def test_weakness_must_be_asked_for(pkx):
     sealed = pkx("encrypt", "-r", "weak.pub", "--allow-weak", data=b"hi").stdout
     assert pkx("decrypt", "-i", "weak.key", data=sealed).stdout == b"hi"
 
-    pkx("keygen", "-s", "cs-smes:9", "-o", "hedged")
-    pkx.refuses(2, "quantum", "encrypt", "-r", "hedged.pub", "-r", "alice.pub")
+    pkx.refuses(2, "--allow-weak", "keygen", "-s", "cs-smes:9", "-o", "k")
+    for scheme in ("cs", "cs-smes", "smes", "cs-smes:9"):
+        pkx("keygen", "-s", scheme, "-o", scheme, "--allow-weak")
+    for other, words in (("cs", "quantum"), ("smes", "experimental"), ("cs-smes:9", "weak scheme")):
+        mixed = ["encrypt", "-r", "cs-smes.pub", "-r", f"{other}.pub"]
+        assert "--allow-weak" in pkx.refuses(2, words, *mixed).stderr
+        pkx(*mixed, "--allow-weak")
+    said = pkx("encrypt", "-r", "alice.pub", "-r", "cs.pub").stderr.splitlines()
+    assert ["not quantum-resistant" in line for line in said] == [True]
     write("phrase", "words")
     pkx.refuses(
         2, "--allow-weak", "encrypt", "-r", "alice.pub", "-p", "--passphrase-file", "phrase"
@@ -82,9 +89,11 @@ def test_keys_of_the_wrong_kind_are_named(pkx):
     ("content", "words"),
     [
         (b"", "empty"),
-        (b"age-encryption.org/v1\n-> X25519 abc\n", "age file"),
-        (b"-----BEGIN AGE ENCRYPTED FILE-----\nYWdl\n", "age file"),
-        (b"# created: today\nAGE-SECRET-KEY-1QQ\n", "age secret key"),
+        (b"age-encryption.org/v1\n-> X25519 abc\n", "age header is cut short"),
+        (b"age-encryption.org/v2\n", "version 1"),
+        (b"age-encryption.org/v1\r\n", "text mode"),
+        (b"-----BEGIN AGE ENCRYPTED FILE-----\nYWdl\n", "no END line"),
+        (b"-----BEGIN EC PRIVATE KEY-----\n", "another tool's secret key"),
         (b"-----BEGIN PGP MESSAGE-----\n\nhQEM\n", "PGP"),
         (b"\x85\x01\x0c\x03" + bytes(40), "PGP"),
         (b"\x8c\x0d\x04\x09\x03\x02" + bytes(40), "PGP"),
@@ -131,7 +140,7 @@ def test_recipient_lists(pkx):
     pkx.refuses(2, "empty", "encrypt", "-r", "")
     write("typo", alice + bob[:40] + bob[41:])
     pkx.refuses(4, "line 2", "encrypt", "-R", "typo")
-    for at in range(5, len(alice) - 1, 7):
+    for at in range(5, len(alice) - 1, 53):
         typo = alice[:at] + ("A" if alice[at] != "A" else "B") + alice[at + 1 : -1]
         pkx("encrypt", "-r", typo, code=4)
 

@@ -43,11 +43,10 @@ def sealed(pkx, keys):
 
 
 def test_recipients(pkx):
-    # The default scheme's key is four elements, and any four make a valid key.
-    frames = [
-        Frame.decode("public-key", pkx("pubkey", "--format", "binary", f"{name}.key").stdout)
-        for name in ("alice", "bob")
-    ]
+    # A key of cs:ristretto255 is four elements, and any four make a valid key.
+    for name in ("one", "two"):
+        pkx("keygen", "-s", "cs", "--format", "binary", "-o", name)
+    frames = [Frame.decode("public-key", read(f"{name}.pub")) for name in ("one", "two")]
     elements = [frame.body[at : at + 32] for frame in frames for at in range(0, 128, 32)]
     lines = []
     for n in range(1025):
@@ -55,10 +54,10 @@ def test_recipients(pkx):
         lines.append(frames[0].line())
     write("most", "\n".join(lines[:1023]))
     write("more", "\n".join(lines))
-    file = pkx("encrypt", "-R", "most", "-r", "bob.pub", data=b"hi", **capped(64, 10)).stdout
+    file = pkx("encrypt", "-R", "most", "-r", "two.pub", data=b"hi", **capped(64, 10)).stdout
     assert len(pkx.json("inspect", "--json", data=file)["recipients"]) == 1024
     as_json = pkx("convert", "--format", "json", data=file).stdout
-    assert pkx("decrypt", "-i", "bob.key", data=as_json, **capped(64, 10)).stdout == b"hi"
+    assert pkx("decrypt", "-i", "two.key", data=as_json, **capped(64, 10)).stdout == b"hi"
     pkx.refuses(4, "1,024", "encrypt", "-R", "more", **capped(*QUICK))
 
 
@@ -77,7 +76,7 @@ def test_the_costliest_scheme_allows_few_stanzas(pkx, sealed):
 
 
 def test_header_size(pkx, sealed):
-    below = with_stanzas(sealed, [stanza("x", bytes(16 * MIB - 1000))])
+    below = with_stanzas(sealed, [stanza("x", bytes(16 * MIB - 2000))])
     pkx("inspect", data=below, **capped(128, 4))
     start = sealed[:14] + b"cobblestone-256"
     for size in (16 * MIB + 1, 2**32 - 1):

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support import BINARY, MIB, Frame, noise, wait_until, write
+from support import BINARY, MIB, Frame, blob, noise, wait_until, write
 
 pytestmark = pytest.mark.usefixtures("keys")
 
@@ -168,7 +168,7 @@ def test_no_color(no_color, coloured):
 def test_names_from_files_cannot_drive_the_terminal(pkx):
     hostile = b"\x1b[2J\x07\xc2\x9b\n\xff!!!!!!"
     frame = Frame.decode("ciphertext", pkx("encrypt", "-r", "alice.pub").stdout)
-    frame.body = frame.body.replace(b"cs:ristretto255", hostile)
+    frame.body = frame.body.replace(blob(b"xwing"), blob(hostile))
     name = write("\x1b[31m.pkx", frame.encode())
     for arguments in (["inspect"], ["inspect", "--json"], ["decrypt", "-i", "alice.key"]):
         done = pkx(*arguments, name, code={0, 3})

@@ -247,11 +247,12 @@ def test_rosters_are_read_as_people_save_them(pkx, voters):
 
 
 def test_bad_rosters_make_no_board(pkx, voters, keys):
-    ann, ben, alice = (key_line(pkx, name) for name in ("ann", "ben", "alice"))
+    pkx("keygen", "-s", "cs", "-o", "sealer")
+    ann, ben, sealer = (key_line(pkx, name) for name in ("ann", "ben", "sealer"))
     for code, words, text in [
         (4, "line 1: it is not a one-line public key", f"Voters\n{ann}\n{ben}"),
         (4, "line 3: ", f"{ann}\n\n{ben[:-3]}"),
-        (2, "line 2: a key of scheme cs:ristretto255 cannot be used to sign", f"{ann}\n{alice}"),
+        (2, "line 2: a key of scheme cs:ristretto255 cannot be used to sign", f"{ann}\n{sealer}"),
         (4, "voter 1 (a) and voter 3 (c) have the same key", f"{ann} #a\n{ben}\n{ann} #c"),
         (2, "list: it holds no keys", "# club\n"),
         (2, "at least two voters", ann),

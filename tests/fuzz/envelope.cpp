@@ -1,5 +1,5 @@
-// Any object in any spelling, and recipient lists.
-#include "formats/keys.hpp"
+// Any object in any spelling.
+#include "formats/envelope.hpp"
 #include "formats/text.hpp"
 #include "fuzz/fuzzer.hpp"
 
@@ -21,10 +21,6 @@ Bytes respell(ByteView file, Format format) {
 void consume(ByteView input) {
     MemorySource existing(input);
     const bool is_protected = holds_secret(existing);
-    if (text_of(input).starts_with('#')) {
-        MemorySource list(input);
-        (void)read_recipient_list(list);
-    }
     const Bytes binary = respell(input, Format::binary);
     require(input[0] != binary[0] || std::ranges::equal(input, binary)); // one binary encoding
     MemorySource canonical(binary);

@@ -5,8 +5,9 @@
 #include "fuzz/fuzzer.hpp"
 #include "schemes/registry.hpp"
 #include "schemes/signature.hpp"
-#include "stream/header.hpp"
-#include "stream/payload.hpp"
+#include "stream/cobblestone.hpp"
+#include "stream/key_wrap.hpp"
+#include "stream/passphrase.hpp"
 
 #include <map>
 
@@ -19,7 +20,7 @@ const KeyPair* keys_of(const std::string& name) {
         std::map<std::string, KeyPair> keys;
         Rng rng = fixed_rng();
         for (const char* each :
-             {"cs:ristretto255", "linear-cs:ristretto255", "fast-short-cs:ffdhe2048",
+             {"xwing", "cs:ristretto255", "linear-cs:ristretto255", "fast-short-cs:ffdhe2048",
               "hashed-elgamal:2048x8", "smes:7", "elgamal:ristretto255", "elgamal:t30-q32",
               "elgamal:t30-q128", "elgamal:t6-q176", "ed25519"}) {
             keys.emplace(each, generate_keys(find_scheme(each), rng));
@@ -32,20 +33,18 @@ const KeyPair* keys_of(const std::string& name) {
 void consume_ciphertext(ByteView body, Source& payload) {
     const Header header = Header::decode(body);
     require(std::ranges::equal(header.encode(), body));
-    (void)header.passphrase_parameters();
-    const KeyPair* keys = keys_of(header.stanzas()[0].scheme);
-    if (keys != nullptr) require(!header.unwrap(Decapsulator(keys->secret_key)));
+    const KeyPair* keys = keys_of(header.stanzas[0].scheme);
+    if (keys != nullptr) require(!unwrap_file_key(header, Decapsulator(keys->secret_key)));
 
     // What follows a true commitment can only be refused.
     Rng rng = fixed_rng();
-    MemorySource nothing({});
     MemorySink sealed;
-    encrypt_payload(FileKey(), {}, rng, nothing, sealed);
-    Bytes forged = to_bytes(sealed.view().first(payload_prefix_size));
-    forged.resize(payload_prefix_size + *payload.size_hint() * 7);
+    (void)cobblestone::begin(FileKey(), {}, rng, sealed);
+    Bytes forged = to_bytes(sealed.view());
+    forged.resize(cobblestone::prefix_size + *payload.size_hint() * 7);
     MemorySource source(forged);
     MemorySink opened;
-    PayloadReader(FileKey(), {}, source, 0).decrypt(opened, {body.back() * 700U, body.size()});
+    cobblestone::open(FileKey(), {}, source, 0).decrypt(opened, {body.back() * 700U, body.size()});
     std::abort();
 }
 

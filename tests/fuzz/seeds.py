@@ -22,7 +22,7 @@ def add(fuzzer, seed):
 
 
 for path in sorted(FROZEN.rglob("*")):
-    if path.is_dir() or path.suffix in (".txt", ".csv") or path.stat().st_size > 16384:
+    if path.is_dir() or path.suffix in (".txt", ".csv", ".age") or path.stat().st_size > 16384:
         continue
     for spelling in ("json", "armor", "binary"):
         spelled = pkx("convert", "--format", spelling, path)
@@ -31,7 +31,11 @@ for path in sorted(FROZEN.rglob("*")):
 
 line = (FROZEN / "files/line.txt").read_bytes()
 add("envelope", line)
-add("envelope", b"# a list\n" + line + line)
+add("encrypted_files", b"k# a list\n" + line + line)
+for path in sorted((FROZEN / "age").iterdir()):
+    add("encrypted_files", (b"k" if path.suffix == ".txt" else b"") + path.read_bytes())
+for layout in range(4):
+    add("encrypted_files", bytes([ord("e"), layout, 128, 9, 9, 3, 1]))
 for scheme in json.loads(pkx("schemes", "--json"))["schemes"]:
     add("scheme_names", scheme["name"].encode())
 add("scheme_names", pkx("params", "--q-bits", "32").strip())

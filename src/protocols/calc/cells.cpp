@@ -11,11 +11,11 @@ std::size_t cell_size(const Scheme& scheme) {
 NewHeader::NewHeader(const PublicKey& recipient, Rng& rng) : key(rng.draw<FileKey>()) {
     recipient.scheme().require(Use::calc);
     const Encapsulator encapsulator(recipient);
-    bytes = to_bytes(Header(key, {&encapsulator, 1}, rng).encode());
+    bytes = to_bytes(Header{{make_stanza(encapsulator, key, rng)}}.encode());
 }
 
 FileKey open_header(ByteView header, const Decapsulator& key) {
-    std::optional<FileKey> file_key = Header::decode(header).unwrap(key);
+    std::optional<FileKey> file_key = unwrap_file_key(Header::decode(header), key);
     if (!file_key) {
         throw Error(Fault::wrong_key, "it is not encrypted to this key",
                     "give -i the secret half of the key that it was encrypted to");

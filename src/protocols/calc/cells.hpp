@@ -2,7 +2,7 @@
 #pragma once
 
 #include "protocols/calc/word.hpp"
-#include "stream/header.hpp"
+#include "stream/key_wrap.hpp"
 
 namespace pkx::calc {
 

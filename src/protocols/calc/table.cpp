@@ -44,7 +44,7 @@ TableHead TableHead::decode(std::string_view scheme_name, ByteView body) {
         throw damaged("a table cannot have the scheme " + quote(scheme_name));
     }
     ByteReader reader(body, "the table's header");
-    Bytes header = to_bytes(Header(reader).encode());
+    Bytes header = to_bytes(Header::read(reader).encode());
     TableHead head(scheme, std::move(header), Layout::read(reader));
     reader.finish();
     return head;

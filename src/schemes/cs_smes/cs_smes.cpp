@@ -69,12 +69,13 @@ private:
 };
 
 SchemeInfo combined_info(const SchemeInfo& smes, const SchemeInfo& cs) {
-    // The tier and the strength count on the well-studied half alone.
+    // Against today's computers it counts on the well-studied half alone. But the hedge is the
+    // reason to choose it, so a weak hedge makes it weak.
     return {.name = "cs-" + smes.name,
-            .tier = cs.tier,
+            .tier = smes.tier == Tier::weak ? Tier::weak : cs.tier,
             .uses = {Use::encrypt},
             .security_bits = cs.security_bits,
-            .quantum_hedge = smes.quantum_hedge,
+            .quantum_tier = smes.quantum_tier,
             .public_key_bytes = smes.public_key_bytes + cs.public_key_bytes,
             .ciphertext_bytes = smes.ciphertext_bytes + cs.ciphertext_bytes,
             .encapsulations = smes.encapsulations};

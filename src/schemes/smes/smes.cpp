@@ -76,14 +76,18 @@ private:
     Trapdoor trapdoor_;
 };
 
+Tier tier_of(unsigned security_bits) {
+    return security_bits < 112 ? Tier::weak : Tier::experimental;
+}
+
 class Smes : public Scheme {
 public:
     Smes(Dimensions size, unsigned security_bits)
         : Scheme({.name = "smes:" + std::to_string(size.s),
-                  .tier = security_bits < 112 ? Tier::weak : Tier::experimental,
+                  .tier = tier_of(security_bits),
                   .uses = {Use::encrypt},
                   .security_bits = security_bits,
-                  .quantum_hedge = true,
+                  .quantum_tier = tier_of(security_bits),
                   .public_key_bytes = size.public_key_bytes(),
                   .ciphertext_bytes = image_bytes(size) + sizeof(Digest),
                   .encapsulations = 2}),

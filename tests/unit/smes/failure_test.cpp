@@ -1,7 +1,7 @@
 // A file must outlive the failure of either of its encapsulations.
 #include "chosen_secrets.hpp"
 #include "schemes/registry.hpp"
-#include "stream/header.hpp"
+#include "stream/key_wrap.hpp"
 
 namespace pkx::test {
 namespace {
@@ -56,8 +56,8 @@ bool opens(const KeyPair& keys, const std::vector<std::size_t>& failing) {
     const Encapsulator recipient(PublicKey(scheme, Buffer(keys.public_key.bytes())));
     Rng rng = seeded(1);
     const auto file_key = rng.draw<FileKey>();
-    const SecretBytes header = Header(file_key, {&recipient, 1}, rng).encode();
-    const auto found = Header::decode(header).unwrap(Decapsulator(keys.secret_key));
+    const SecretBytes header = Header{{make_stanza(recipient, file_key, rng)}}.encode();
+    const auto found = unwrap_file_key(Header::decode(header), Decapsulator(keys.secret_key));
     return found && std::ranges::equal(found->view(), file_key.view());
 }
 

@@ -247,10 +247,10 @@ TEST_CASE("cs-smes needs both halves, and its secret holds both") {
 TEST_CASE("tiers follow the estimates, and every recipient gets two encapsulations") {
     for (const auto& [name, tier] :
          {std::pair("smes:9", Tier::weak), std::pair("smes:12", Tier::experimental),
-          std::pair("cs-smes:9", Tier::recommended)}) {
+          std::pair("cs-smes:9", Tier::weak)}) {
         const SchemeInfo& info = find_scheme(name).info();
         CHECK(info.tier == tier);
-        CHECK(info.quantum_hedge);
+        CHECK(info.quantum_tier == info.tier);
         CHECK(info.encapsulations == 2);
     }
     for (const char* name : {"smes:10", "smes:07", "smes:", "cs-smes:7"}) {

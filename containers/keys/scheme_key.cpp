@@ -1,0 +1,137 @@
+#include "containers/keys/scheme_key.hpp"
+
+#include "containers/carried.hpp"
+#include "containers/keys/hybrid.hpp"
+#include "containers/keys/lazy.hpp"
+#include "containers/keys/passphrase.hpp"
+#include "formats/key_line.hpp"
+#include "schemes/xwing/xwing.hpp"
+#include "stream/key_wrap.hpp"
+
+#include <atomic>
+
+namespace pkx {
+namespace {
+
+/// An xwing key is also age's post-quantum recipient, so age files need not carry its stanza.
+bool is_native_to_age(const Scheme& scheme) {
+    return scheme.name() == xwing::scheme_name;
+}
+
+RecipientFacts facts_of(const PublicKey& key) {
+    const SchemeInfo& info = key.scheme().info();
+    return {.kind = info.name,
+            .id = is_native_to_age(key.scheme()) ? age::spell_hybrid(xwing::kem_half(key.bytes()))
+                                                 : to_hex(key.fingerprint()),
+            .tier = info.tier,
+            .quantum_tier = info.quantum_tier,
+            .stanza_bytes = stanza_size(info),
+            .most_of_kind = info.most_recipients};
+}
+
+class KeyRecipient final : public Recipient {
+public:
+    explicit KeyRecipient(const PublicKey& key) : Recipient(facts_of(key)), sender_(key) {}
+
+    [[nodiscard]] Stanza wrap_for_pkx(const FileKey& key, Rng& rng) const override {
+        return make_stanza(sender_, key, rng);
+    }
+    [[nodiscard]] age::Wrapped wrap_for_age(const age::FileKey& key, Rng& rng) const override {
+        if (!is_native_to_age(sender_.key().scheme())) return wrap_carried(*this, key, rng);
+        return age::wrap_hybrid(xwing::kem_half(sender_.key().bytes()), key, rng);
+    }
+
+private:
+    Encapsulator sender_;
+};
+
+/// For a key of megabytes. An encapsulation does not depend on the file key, so all that will be
+/// needed are made at once, and the key is let go.
+class StockedRecipient final : public Recipient {
+public:
+    StockedRecipient(const PublicKey& key, std::size_t files) : Recipient(facts_of(key)) {
+        const Encapsulator sender(key);
+        Rng rng = Rng::system();
+        while (stock_.size() < files) {
+            stock_.push_back(sender.encapsulate(key.scheme().info().encapsulations, rng));
+        }
+    }
+
+    [[nodiscard]] Stanza wrap_for_pkx(const FileKey& key, Rng& /*rng*/) const override {
+        return make_stanza(facts().kind, stock_.at(used_++), key);
+    }
+    [[nodiscard]] age::Wrapped wrap_for_age(const age::FileKey& key, Rng& rng) const override {
+        return wrap_carried(*this, key, rng);
+    }
+
+private:
+    std::vector<std::vector<Encapsulation>> stock_;
+    mutable std::atomic<std::size_t> used_ = 0;
+};
+
+class KeyIdentity final : public Identity {
+public:
+    KeyIdentity(StoredSecretKey key, const KeyContext& context)
+        : scheme_(scheme_of(key)), is_protected_(std::holds_alternative<ProtectedKey>(key)),
+          stored_(std::move(key)),
+          key_([this, context] { return unlock(std::move(stored_), context); }),
+          receiver_([this, name = context.name] {
+              const SecretKey& unlocked = *key_;
+              return concerning(name, [&] { return Decapsulator(unlocked); });
+          }) {}
+
+    [[nodiscard]] bool may_ask() const override { return is_protected_; }
+
+    [[nodiscard]] std::optional<FileKey> unwrap_pkx(const Header& header,
+                                                    Progress& progress) const override {
+        if (!header.stanzas_of(scheme_.name()).empty()) {
+            if (auto key = unwrap_file_key(header, *receiver_, progress)) return key;
+        }
+        return is_native_to_age(scheme_) ? unwrap_carried(*this, header, progress) : std::nullopt;
+    }
+
+    [[nodiscard]] std::optional<age::FileKey> unwrap_age(const age::Stanzas& stanzas,
+                                                         Progress& progress) const override {
+        if (!is_native_to_age(scheme_)) return unwrap_carried(*this, stanzas, progress);
+        return age::try_each(stanzas, age::hybrid_type, [&](const age::Stanza& stanza) {
+            return age::unwrap_hybrid(key_->bytes(), stanza);
+        });
+    }
+
+    [[nodiscard]] Recipients recipients() const override {
+        return only<Recipient>(std::make_unique<KeyRecipient>(key_->public_key()));
+    }
+
+private:
+    const Scheme& scheme_;
+    bool is_protected_;
+    StoredSecretKey stored_; // until it moves into key_
+    Lazy<SecretKey> key_;
+    Lazy<Decapsulator> receiver_;
+};
+
+} // namespace
+
+std::unique_ptr<Recipient> scheme_recipient(const PublicKey& key, std::size_t files) {
+    key.scheme().require(Use::encrypt);
+    const std::size_t stock_size = files * stanza_size(key.scheme().info());
+    if (key.bytes().size() > std::max(stock_size, small_key_bytes)) {
+        return std::make_unique<StockedRecipient>(key, files);
+    }
+    return std::make_unique<KeyRecipient>(key);
+}
+
+std::unique_ptr<Identity> scheme_identity(StoredSecretKey key, const KeyContext& context) {
+    scheme_of(key).require(Use::encrypt);
+    return std::make_unique<KeyIdentity>(std::move(key), context);
+}
+
+SecretKey unlock(StoredSecretKey key, const KeyContext& context) {
+    const auto* locked = std::get_if<ProtectedKey>(&key);
+    if (locked == nullptr) return std::get<SecretKey>(std::move(key));
+    auto unlocked = locked->unlock(context.host.ask_passphrase("Passphrase for " + context.name));
+    if (!unlocked) throw wrong_passphrase("the key " + context.name);
+    return std::move(*unlocked);
+}
+
+} // namespace pkx

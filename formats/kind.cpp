@@ -1,0 +1,222 @@
+#include "formats/kind.hpp"
+
+#include "formats/armor.hpp"
+#include "formats/frame.hpp"
+#include "formats/key_line.hpp"
+#include "formats/text.hpp"
+
+namespace pkx {
+namespace {
+
+using enum FileKind;
+using namespace std::string_view_literals;
+
+constexpr std::size_t start_size = 4 * KiB;
+
+struct Mark {
+    std::string_view start;
+    FileKind kind;
+};
+
+/// The first that starts a line decides.
+constexpr Mark line_marks[] = {
+    {key_line_start, key_line},
+    {"age1", age_public_key},
+    {"AGE-SECRET-KEY-", age_secret_key},
+    {"AGE-PLUGIN-", age_secret_key},
+    {"ssh-", ssh_public_key},
+    {"-----BEGIN OPENSSH PRIVATE KEY-----", ssh_secret_key},
+    {"-----BEGIN RSA PRIVATE KEY-----", ssh_secret_key},
+    {"-----BEGIN PRIVATE KEY-----", ssh_secret_key},
+    {"---- BEGIN SSH2 ENCRYPTED PRIVATE KEY", other_secret_key},
+    {"PuTTY-User-Key-File-", other_secret_key},
+};
+
+/// These count only at the very start of the text.
+constexpr Mark text_marks[] = {
+    {armor_start, armor},
+    {"{", json},
+    {"-----BEGIN AGE ENCRYPTED FILE-----", age_armor},
+};
+
+bool contains(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+
+FileKind marked_kind(std::span<const Mark> marks, std::string_view text) {
+    const auto found =
+        std::ranges::find_if(marks, [&](const Mark& mark) { return text.starts_with(mark.start); });
+    return found == marks.end() ? unknown : found->kind;
+}
+
+FileKind kind_of_line(std::string_view line) {
+    if (const FileKind kind = marked_kind(line_marks, line); kind != unknown) return kind;
+    if (line.starts_with("-----BEGIN ") && contains(line, " PRIVATE KEY")) return other_secret_key;
+    if (line.starts_with("-----BEGIN PGP ")) return pgp;
+    // An SSH key may follow options. Its base64 starts with a small 32-bit length.
+    return contains(line, " AAAA") || contains(line, "\tAAAA") ? ssh_public_key : unknown;
+}
+
+/// RFC 9580, section 4.2: a session-key or key packet, then its length, then a known version.
+FileKind kind_of_pgp_packet(ByteView start) {
+    if (start.size() < 8 || (start[0] & 0x80) == 0) return unknown;
+    const bool legacy = (start[0] & 0x40) == 0;
+    const unsigned tag = legacy ? (start[0] >> 2) & 0x0f : start[0] & 0x3f;
+    const std::size_t length_size = legacy ? 1U << (start[0] & 3) : start[1] < 192 ? 1 : 2;
+    if (length_size > 4 || start[1 + length_size] < 3 || start[1 + length_size] > 6) return unknown;
+    if (tag == 5) return other_secret_key;
+    return tag == 1 || tag == 3 || tag == 6 ? pgp : unknown;
+}
+
+/// A DER sequence that opens with the version and first field of PKCS #8, #1 or #12, or of SEC 1.
+bool is_der_secret_key(std::string_view start) {
+    if (start.size() < 8 || start[0] != '\x30') return false;
+    const std::string_view content = start.substr(start[1] == '\x82'   ? 4
+                                                  : start[1] == '\x81' ? 3
+                                                                       : 2);
+    return std::ranges::any_of(
+        std::array{"\2\1\0\x30"sv, "\2\1\1\x30"sv, "\2\1\0\2"sv, "\2\1\3\x30"sv, "\2\1\1\4"sv},
+        [&](std::string_view fields) { return content.starts_with(fields); });
+}
+
+FileKind binary_kind(std::string_view start) {
+    if (start.starts_with(text_of(frame_magic))) return frame;
+    if (start.starts_with("age-encryption.org/")) return age_file;
+    return is_der_secret_key(start) ? other_secret_key : kind_of_pgp_packet(bytes_of(start));
+}
+
+std::string_view skip_to_content(std::string_view text) {
+    text = without_byte_order_mark(text);
+    return text.substr(std::min(text.find_first_not_of(white_space), text.size()));
+}
+
+const char* noun_for(FileKind kind) {
+    constexpr std::array nouns{"a pkx object",
+                               "a pkx object",
+                               "JSON",
+                               "a one-line public key",
+                               "an age file",
+                               "an age file",
+                               "an age public key",
+                               "an age secret key",
+                               "an SSH public key",
+                               "an SSH or PEM secret key",
+                               "another tool's secret key",
+                               "a PGP (OpenPGP) file"};
+    return nouns.at(static_cast<std::size_t>(kind));
+}
+
+Error unrecognised(std::string_view start) {
+    if (start.starts_with("\x89pkx")) {
+        return {Fault::bad_input, "its first bytes are damaged, as by a transfer in text mode",
+                "copy it again in binary mode, or send it as armor"};
+    }
+    if (contains(start, armor_start) || contains(start, "-----BEGIN AGE ")) {
+        return {Fault::bad_input, "other text stands before the armor's BEGIN line",
+                "remove everything before that line"};
+    }
+    if (contains(start, R"("format": "pkx")")) {
+        return {Fault::bad_input, "other text stands before the JSON",
+                "remove everything outside its braces"};
+    }
+    if (contains(start, "pkx1:")) {
+        return {Fault::bad_input, "other text stands before the one-line key",
+                "remove it, or start its lines with #"};
+    }
+    return {Fault::bad_input, "it is not a pkx file, or is damaged at offset 0",
+            "check that this is the file you meant"};
+}
+
+bool names_secret_type(std::string_view json_text) {
+    const auto has = [&](std::string_view word) {
+        return contains(json_text, '"' + std::string(word) + '"');
+    };
+    return has("pkx") && std::ranges::any_of(object_types(), [&](const ObjectType& type) {
+               return type.is_secret && has(type.name);
+           });
+}
+
+} // namespace
+
+bool is_pkx_object(FileKind kind) {
+    return kind == frame || kind == armor || kind == json || kind == key_line;
+}
+
+bool is_age_file(FileKind kind) {
+    return kind == age_file || kind == age_armor;
+}
+
+bool is_public_key_line(FileKind kind) {
+    return kind == key_line || kind == age_public_key || kind == ssh_public_key;
+}
+
+bool is_secret_key(FileKind kind) {
+    return kind == age_secret_key || kind == ssh_secret_key || kind == other_secret_key;
+}
+
+FileKind kind_of(std::string_view start) {
+    if (const FileKind kind = binary_kind(start); kind != unknown) return kind;
+    start = skip_to_content(start);
+    if (start.empty()) return empty;
+    if (const FileKind kind = marked_kind(text_marks, start); kind != unknown) return kind;
+    while (!start.empty()) {
+        const std::string_view line = trim(take_line(start));
+        if (!line.empty() && !line.starts_with('#')) return kind_of_line(line);
+    }
+    return unknown;
+}
+
+FileKind kind_of(PeekSource& source) {
+    // A frame needs no more, so a slow stream of one is not waited for.
+    if (binary_kind(source.peek(frame_magic.size())) == frame) return frame;
+    return kind_of(source.peek(start_size));
+}
+
+FileKind recognise(PeekSource& source) {
+    const FileKind kind = kind_of(source);
+    if (kind == frame || kind == age_file) return kind;
+    const std::string_view start = source.peek(start_size);
+    source.skip(start.size() - skip_to_content(start).size());
+    return kind;
+}
+
+Error wrong_kind(std::string_view start, const std::string& wanted) {
+    const FileKind kind = kind_of(start);
+    if (kind == unknown) return unrecognised(start);
+    if (kind == empty) {
+        return {Fault::bad_input, "it is empty", "check that whatever wrote it succeeded"};
+    }
+    return {Fault::bad_input,
+            "it is " + std::string(noun_for(kind)) + ", where " + wanted + " is needed",
+            kind == pgp ? "use gpg for it; pkx does not read that format"
+                        : "check the order of the arguments, and that this is the file you meant"};
+}
+
+Error wrong_kind(PeekSource& source, const std::string& wanted) {
+    return wrong_kind(source.peek(start_size), wanted);
+}
+
+bool holds_secret(Source& file) {
+    // Sorted JSON names its type last, so far more is searched than any secret key takes.
+    Buffer start(std::min<std::uint64_t>(file.size_hint().value_or(MiB), 256 * KiB));
+    std::string text(text_of(start.view().first(file.read(start.mutable_view()))));
+    if (const ObjectType* type = frame_type(bytes_of(text))) return type->is_secret;
+    if (binary_kind(text) != unknown) return is_secret_key(binary_kind(text));
+
+    // Without its zero bytes, ASCII in UTF-16 reads as ASCII.
+    const bool has_zeros = std::erase(text, '\0') != 0;
+    const bool is_archive =
+        has_zeros && !text.starts_with("\xff\xfe") && !text.starts_with("\xfe\xff");
+    constexpr std::string_view padding = " \t\r\n\xef\xbb\xbf\xff\xfe";
+    std::string_view content = trim(text, padding);
+    if (content.starts_with('{')) return names_secret_type(content);
+    // A key may follow comments or certificates. An archive that has one inside is not a key.
+    do {
+        const std::string_view line = trim(take_line(content), padding);
+        const ObjectType* type = armor_type(line);
+        if (type != nullptr ? type->is_secret : is_secret_key(kind_of_line(line))) return true;
+    } while (!content.empty() && !is_archive);
+    return false;
+}
+
+} // namespace pkx
