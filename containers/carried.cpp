@@ -20,11 +20,21 @@ void append_stanzas(ByteView text, age::Stanzas& stanzas) {
 } // namespace
 
 Stanza AgeRecipient::wrap_for_pkx(const FileKey& key, Rng& rng) const {
+    return wrap_labelled(key, rng).stanza;
+}
+
+LabelledStanza AgeRecipient::wrap_labelled(const FileKey& key, Rng& rng) const {
     const auto second_key = rng.draw<age::FileKey>();
-    const age::Stanzas stanzas = wrap_for_age(second_key, rng).stanzas;
+    auto [stanzas, labels] = wrap_for_age(second_key, rng);
     Encapsulation sent{{}, shared_key(second_key)};
-    for (const age::Stanza& stanza : stanzas) append(sent.ciphertext, bytes_of(stanza.text()));
-    return make_stanza(std::string(carried_age_prefix) + stanzas.at(0).type, {&sent, 1}, key);
+    std::string type = stanzas.at(0).type;
+    for (const age::Stanza& stanza : stanzas) {
+        append(sent.ciphertext, bytes_of(stanza.text()));
+        // A file is rated by these names, so one stanza must not speak for a weaker one.
+        if (stanza.type != type) type = "mixed";
+    }
+    return {make_stanza(std::string(carried_age_prefix) + type, {&sent, 1}, key), std::move(labels),
+            stanzas.size()};
 }
 
 std::optional<FileKey> AgeIdentity::unwrap_pkx(const Header& header, Progress& progress) const {

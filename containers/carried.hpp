@@ -15,6 +15,7 @@ class AgeRecipient : public Recipient {
 public:
     using Recipient::Recipient;
     [[nodiscard]] Stanza wrap_for_pkx(const FileKey& key, Rng& rng) const final;
+    [[nodiscard]] LabelledStanza wrap_labelled(const FileKey& key, Rng& rng) const final;
 };
 
 class AgeIdentity : public Identity {

@@ -21,6 +21,15 @@ struct RecipientFacts {
     bool is_passphrase = false;
     std::size_t stanza_bytes = 0; ///< if that is known, and large enough to matter
     std::size_t most_of_kind = SIZE_MAX;
+    bool is_rated = true;       ///< false if only a plugin knows what the key withstands
+    bool has_public_key = true; ///< false if `id` only stands for a plugin's identity
+};
+
+/// What one recipient adds to a pkx header.
+struct LabelledStanza {
+    Stanza stanza;
+    age::Labels labels;
+    std::size_t carried_stanzas = 0;
 };
 
 /// Several threads may wrap at once.
@@ -34,6 +43,10 @@ public:
     /// Asks now for whatever wrapping would ask for.
     virtual void prepare(Container /*container*/) const {}
     [[nodiscard]] virtual Stanza wrap_for_pkx(const FileKey& key, Rng& rng) const = 0;
+    /// The same, with what the rest of the header must allow for.
+    [[nodiscard]] virtual LabelledStanza wrap_labelled(const FileKey& key, Rng& rng) const {
+        return {wrap_for_pkx(key, rng)};
+    }
     [[nodiscard]] virtual age::Wrapped wrap_for_age(const age::FileKey& key, Rng& rng) const = 0;
 
 private:

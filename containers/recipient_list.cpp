@@ -1,5 +1,6 @@
 #include "containers/recipient_list.hpp"
 
+#include "containers/age/file.hpp"
 #include "core/parallel.hpp"
 
 namespace pkx {
@@ -16,6 +17,30 @@ auto wrap_each(const Recipients& members, Rng& rng, const Wrap& wrap) {
                                 [&] { return wrap(*members[i], coins[i]); });
     });
     return results;
+}
+
+/// age labels every key that resists quantum computers. Under pkx's rules its own such keys mix
+/// with any other, so they take that label only to stand beside a plugin that insists on it.
+template <class Results>
+void require_same_labels(const Recipients& members, Results& results, Rules rules) {
+    const std::string post_quantum(age::post_quantum_label);
+    const auto insists = [&](const auto& result) { return result.labels.contains(post_quantum); };
+    const bool keeps_apart = rules == Rules::age || std::ranges::any_of(results, insists);
+    for (std::size_t i = 0; i < results.size(); ++i) {
+        if (keeps_apart && members[i]->facts().quantum_tier) results[i].labels.insert(post_quantum);
+        if (results[i].labels == results[0].labels) continue;
+        throw Error(Fault::usage,
+                    "incompatible recipients: " + members[0]->facts().kind + " and " +
+                        members[i]->facts().kind + " cannot share a file",
+                    insists(results[i]) != insists(results[0])
+                        ? "encrypt a copy for each; age does not mix post-quantum and other keys"
+                        : "encrypt a copy for each; a plugin may limit whom its key stands beside");
+    }
+}
+
+Error passphrase_is_not_alone() {
+    return {Fault::usage, "an age file with a passphrase can have no other recipient",
+            "use keys or a passphrase, or one of pkx's own formats"};
 }
 
 } // namespace
@@ -42,36 +67,42 @@ void RecipientList::prepare(Container container) const {
     const auto is_passphrase = [](const auto& member) { return member->facts().is_passphrase; };
     if (container == Container::age && members_.size() > 1 &&
         std::ranges::any_of(members_, is_passphrase)) {
-        throw Error(Fault::usage, "an age file with a passphrase can have no other recipient",
-                    "use keys or a passphrase, or one of pkx's own formats");
+        throw passphrase_is_not_alone();
     }
     for (const auto& member : members_) member->prepare(container);
 }
 
 Header RecipientList::wrap_for_pkx(const FileKey& key, Rng& rng) const {
     prepare(Container::pkx);
-    return {wrap_each(members_, rng, [&](const Recipient& member, Rng& coins) {
-        return member.wrap_for_pkx(key, coins);
-    })};
+    auto results = wrap_each(members_, rng, [&](const Recipient& member, Rng& coins) {
+        return member.wrap_labelled(key, coins);
+    });
+    require_same_labels(members_, results, Rules::pkx);
+    Header header;
+    std::size_t carried = 0;
+    for (LabelledStanza& result : results) {
+        header.stanzas.push_back(std::move(result.stanza));
+        carried += result.carried_stanzas;
+    }
+    // What a plugin adds is not known beforehand.
+    if (carried > most_recipients) throw too_many_recipients();
+    if (carried != 0 && header.encode().size() > most_header_bytes) throw header_too_large();
+    return header;
 }
 
 age::Stanzas RecipientList::wrap_for_age(const age::FileKey& key, Rules rules, Rng& rng) const {
     prepare(Container::age);
     auto results = wrap_each(members_, rng, [&](const Recipient& member, Rng& coins) {
-        age::Wrapped wrapped = member.wrap_for_age(key, coins);
-        if (member.facts().quantum_tier) wrapped.labels.emplace(age::post_quantum_label);
-        if (rules == Rules::pkx) wrapped.labels.erase(std::string(age::post_quantum_label));
-        return wrapped;
+        return member.wrap_for_age(key, coins);
     });
+    require_same_labels(members_, results, rules);
     age::Stanzas stanzas;
-    for (std::size_t i = 0; i < results.size(); ++i) {
-        if (results[i].labels != results[0].labels) {
-            throw Error(Fault::usage,
-                        "incompatible recipients: " + members_[0]->facts().kind + " and " +
-                            members_[i]->facts().kind + " cannot share an age file",
-                        "encrypt a copy for each; age does not mix post-quantum and other keys");
-        }
-        std::ranges::move(results[i].stanzas, std::back_inserter(stanzas));
+    for (age::Wrapped& result : results) {
+        std::ranges::move(result.stanzas, std::back_inserter(stanzas));
+    }
+    if (stanzas.size() > 1 &&
+        std::ranges::count(stanzas, age::scrypt_type, &age::Stanza::type) != 0) {
+        throw passphrase_is_not_alone();
     }
     return stanzas;
 }

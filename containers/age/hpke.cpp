@@ -24,6 +24,15 @@ void LabelledKdf::expand(const Key& key, std::string_view label, ByteView info,
     hkdf_expand(key, (big_endian(out.size()) + prefix_).append(label).append(text_of(info)), out);
 }
 
+SecretBytes dh_kem_secret(std::uint16_t kem, ByteView agreed, ByteView share, ByteView public_key) {
+    const LabelledKdf kdf("KEM" + big_endian(kem));
+    Bytes context = to_bytes(share);
+    append(context, public_key);
+    SecretBytes secret(Key::size);
+    kdf.expand(kdf.extract({}, "eae_prk", agreed), "shared_secret", context, secret);
+    return secret;
+}
+
 Context::Context(std::uint16_t kem, ByteView shared_secret, std::string_view info) {
     const LabelledKdf kdf("HPKE" + big_endian(kem) + big_endian(hkdf_sha256) +
                           big_endian(chacha20_poly1305));

@@ -17,6 +17,10 @@ private:
     std::string prefix_;
 };
 
+/// The shared secret of a DHKEM (section 4.1), from what the two keys agreed on.
+[[nodiscard]] SecretBytes dh_kem_secret(std::uint16_t kem, ByteView agreed, ByteView share,
+                                        ByteView public_key);
+
 /// For the one message that a stanza holds.
 class Context {
 public:

@@ -31,10 +31,12 @@ using Stanzas = std::vector<Stanza>;
 /// stanza's last line.
 [[nodiscard]] Stanza read_stanza(PeekSource& source, std::size_t limit);
 
+using Labels = std::set<std::string>;
+
 /// What one recipient adds to a header. Only recipients with the same labels may share one.
 struct Wrapped {
     Stanzas stanzas;
-    std::set<std::string> labels;
+    Labels labels;
 };
 
 constexpr std::string_view post_quantum_label = "postquantum";

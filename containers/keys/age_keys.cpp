@@ -1,7 +1,9 @@
 #include "containers/keys/age_keys.hpp"
 
 #include "containers/keys/hybrid.hpp"
+#include "containers/keys/plugin.hpp"
 #include "containers/keys/scheme_key.hpp"
+#include "containers/keys/tagged.hpp"
 #include "containers/keys/x25519.hpp"
 #include "formats/bech32.hpp"
 #include "schemes/registry.hpp"
@@ -26,10 +28,13 @@ Error unknown_type() {
 
 } // namespace
 
-std::unique_ptr<Recipient> parse_recipient(std::string_view word, const KeyContext& /*context*/) {
+std::unique_ptr<Recipient> parse_recipient(std::string_view word, const KeyContext& context) {
     const Bech32 key = decode(word);
     if (key.prefix == x25519_recipient_prefix) return x25519_recipient(key.data);
     if (key.prefix == hybrid_recipient_prefix) return hybrid_recipient(key.data);
+    if (key.prefix == tagged_recipient_prefix) return tagged_recipient(key.data);
+    if (key.prefix == tagged_hybrid_recipient_prefix) return tagged_hybrid_recipient(key.data);
+    if (auto recipient = plugin_recipient(key, context)) return recipient;
     throw unknown_type();
 }
 
@@ -40,6 +45,7 @@ std::unique_ptr<Identity> parse_identity(std::string_view word, const KeyContext
         KeyPair pair = complete_keys(find_scheme(xwing::scheme_name), std::move(key.data));
         return scheme_identity(std::move(pair.secret_key), context);
     }
+    if (auto identity = plugin_identity(key, context)) return identity;
     throw unknown_type();
 }
 

@@ -1,7 +1,10 @@
 // What a key may need from outside.
 #pragma once
 
-#include "core/secret.hpp"
+#include "containers/age/plugin_channel.hpp"
+#include "core/error.hpp"
+
+#include <memory>
 
 namespace pkx {
 
@@ -12,6 +15,13 @@ public:
 
     /// `prompt` is as in "Passphrase for alice.key".
     [[nodiscard]] virtual SecretBytes ask_passphrase(const std::string& prompt) = 0;
+
+    /// Runs one of the plugin protocol's state machines. Only one plugin runs at a time.
+    [[nodiscard]] virtual std::unique_ptr<age::PluginChannel>
+    start_plugin(const std::string& program, std::string_view /*machine*/) {
+        throw Error(Fault::usage, "the key needs " + program + ", and no plugin can run here",
+                    "use another key");
+    }
 };
 
 /// The host must outlive the keys that are read in this context.
