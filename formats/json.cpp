@@ -17,6 +17,11 @@ void require_short_scheme_name(std::string_view scheme) {
     if (scheme.size() > most_scheme_name_bytes) throw past_json_limit("4 KiB for a scheme name");
 }
 
+/// No secret is nearly this long, so none meets the variable-time decoder.
+bool is_bulk(std::string_view name, std::size_t letters) {
+    return name == "payload" || letters > MiB;
+}
+
 /// How base64 fields come out: in full, or only as their size.
 enum class Detail { full, sizes };
 
@@ -108,7 +113,10 @@ public:
                                nullptr, nullptr) == 0);
         return result;
     }
-    [[nodiscard]] Buffer bytes(Base64 base64) const {
+    [[nodiscard]] Buffer bytes(Base64 base64, BulkMembers& bulk) const {
+        if (const auto found = bulk.find(name_); found != bulk.end()) {
+            return std::move(found->second);
+        }
         std::optional<Buffer> result = base64.decode(text());
         require(result.has_value());
         return std::move(*result);
@@ -128,7 +136,7 @@ private:
 };
 
 void encode_fields(const Json& record, const std::vector<Field>& fields, Base64 base64,
-                   ByteWriter& out) {
+                   ByteWriter& out, BulkMembers& bulk) {
     for (const Field& field : fields) {
         const Member member(record, field.name);
         switch (field.kind) {
@@ -145,14 +153,17 @@ void encode_fields(const Json& record, const std::vector<Field>& fields, Base64 
             out.raw(member.digest());
             break;
         case Kind::blob:
-            out.blob(member.bytes(base64).view());
+            out.blob(member.bytes(base64, bulk).view());
             break;
         case Kind::rest:
-            out.raw(member.bytes(base64).view());
+            out.raw(member.bytes(base64, bulk).view());
             break;
         case Kind::list:
             out.count(member.list().size());
-            for (const Json& item : member.list()) encode_fields(item, field.items, base64, out);
+            BulkMembers none;
+            for (const Json& item : member.list()) {
+                encode_fields(item, field.items, base64, out, none);
+            }
         }
     }
 }
@@ -174,8 +185,8 @@ std::string print_json(const Json& value) {
 }
 
 JsonObject read_json_object(std::string_view text) {
-    std::optional<Buffer> payload;
-    const Json root = parse_json(text, "payload", payload);
+    BulkMembers bulk;
+    const Json root = parse_json(text, is_bulk, bulk);
     if (!root.contains("format") || root["format"] != "pkx") {
         throw Error(Fault::bad_input, "it is JSON, but not a pkx object",
                     "check that this is the file you meant");
@@ -187,10 +198,9 @@ JsonObject read_json_object(std::string_view text) {
     require_short_scheme_name(scheme);
 
     ByteWriter body;
-    encode_fields(root, type->fields, Base64{type->is_secret}, body);
-    if (type->has_payload && !payload) payload = Member(root, "payload").bytes(Base64{false});
+    encode_fields(root, type->fields, Base64{type->is_secret}, body, bulk);
     return {{type, std::string(scheme), Buffer(body.view()), Member(root, "checksum").digest()},
-            type->has_payload ? std::move(*payload) : Buffer()};
+            type->has_payload ? Member(root, "payload").bytes(Base64{false}, bulk) : Buffer()};
 }
 
 void write_json_object(const Object& object, std::span<const Buffer> payload, Sink& sink) {

@@ -81,17 +81,16 @@ public:
     /// How many characters the library was not given.
     [[nodiscard]] std::size_t skipped() const { return skipped_; }
 
-    /// For when a member's name has just been read. If its value is a string of plain base64, this
-    /// decodes it, and the library is given only the quotes.
-    std::optional<Buffer> take_base64_value() {
+    /// For when a member's name has just been read: what stands between the next two quotes, if
+    /// the first opens its value.
+    [[nodiscard]] std::optional<std::string_view> next_string() const {
         const std::size_t open = text_.find('"', at_);
         const std::size_t close = open == none ? none : text_.find('"', open + 1);
         if (close == none || trim(text_.substr(at_, open - at_)) != ":") return std::nullopt;
-        std::optional<Buffer> bytes =
-            Base64{false}.decode(text_.substr(open + 1, close - open - 1));
-        if (bytes) taken_end_ = close;
-        return bytes;
+        return text_.substr(open + 1, close - open - 1);
     }
+    /// Gives the library only the quotes of that string, which must hold no escape.
+    void leave_out(std::string_view letters) { gap_end_ = letters.end() - text_.begin(); }
 
 private:
     static constexpr std::size_t none = std::string_view::npos;
@@ -106,7 +105,7 @@ private:
         digits_ = last >= '0' && last <= '9' ? digits_ + 1 : 0;
         if (digits_ > most_digits) throw past_json_limit("1,024 digits in a number");
         if (last == '"') {
-            if (taken_end_ >= at_) skip_to(taken_end_);
+            if (gap_end_ >= at_) skip_to(gap_end_);
             string_end_ = closing_quote() + 1;
         } else if (is_white(last)) {
             skip_to(std::find_if_not(text_.begin() + at_, text_.end(), is_white) - text_.begin());
@@ -131,7 +130,7 @@ private:
     std::size_t skipped_ = 0;
     std::size_t digits_ = 0;     // in a row, just before at_
     std::size_t string_end_ = 0; // just past the latest string
-    std::size_t taken_end_ = 0;  // the closing quote of the latest value that was taken
+    std::size_t gap_end_ = 0;    // the closing quote of the latest string left out
 };
 
 /// Calls `at_member` after the name of each of the document's own members.
@@ -168,11 +167,19 @@ Json parse_json(std::string_view text) {
     return parse(feed, [](std::string_view /*member*/) {});
 }
 
-Json parse_json(std::string_view text, std::string_view name, std::optional<Buffer>& bulk) {
+Json parse_json(std::string_view text, IsBulk is_bulk, BulkMembers& bulk) {
     Feed feed(text);
-    return parse(feed, [&](std::string_view member) {
-        if (member == name) bulk = feed.take_base64_value();
+    Json root = parse(feed, [&](std::string_view name) {
+        bulk.erase(std::string(name)); // the last member of a name is the one that counts
+        const std::optional<std::string_view> letters = feed.next_string();
+        if (!letters || !is_bulk(name, letters->size())) return;
+        if (std::optional<Buffer> bytes = Base64{false}.decode(*letters)) {
+            bulk.emplace(name, std::move(*bytes));
+            feed.leave_out(*letters);
+        }
     });
+    for (const auto& [name, bytes] : bulk) root[name] = nullptr;
+    return root;
 }
 
 } // namespace pkx

@@ -10,6 +10,7 @@ TEST_CASE("what the parser skips changes neither its verdict nor its result") {
     const std::string original = R"({"a  b" :  ["\\",  "\"  \\\"", {"bulk": "AAAA"}, 12.5e3, null],
         "bulk"  : "QUJD",  "": ""})";
     constexpr std::string_view letters = "\"\"\\\\  \n:,A1{}[]";
+    const IsBulk is_bulk = [](std::string_view name, std::size_t) { return name == "bulk"; };
     Rng rng = seeded(1);
     std::size_t taken = 0;
     for (int trial = 0; trial < 3000; ++trial) {
@@ -20,13 +21,13 @@ TEST_CASE("what the parser skips changes neither its verdict nor its result") {
         }
         CAPTURE(text);
         const Json expected = Json::parse(text, nullptr, false);
-        std::optional<Buffer> bulk;
+        BulkMembers bulk;
         Json found;
-        const auto fault = fault_of([&] { found = parse_json(text, "bulk", bulk); });
+        const auto fault = fault_of([&] { found = parse_json(text, is_bulk, bulk); });
         REQUIRE(fault.has_value() == expected.is_discarded());
         if (fault) continue;
-        if (bulk) found["bulk"] = Base64{false}.encode(bulk->view());
-        taken += bulk ? 1 : 0;
+        for (const auto& [name, bytes] : bulk) found[name] = Base64{false}.encode(bytes.view());
+        taken += bulk.size();
         REQUIRE(found.dump() == expected.dump());
     }
     CHECK(taken > 1000);
