@@ -71,14 +71,16 @@ void refuse_unknown_options(const std::string& path, std::span<const Option> opt
     }
 }
 
-/// CLI11's own words, except for "At Most 1 required but received 2".
+/// CLI11's own words, except for "At Most 1 required but received 2" and "1 required missing".
 std::string cause_of(const CLI::ParseError& error, std::span<const Option> options,
                      const CLI::App& app) {
     for (const Option& option : options) {
         if (option.value.empty() || option.repeats || app.count(long_name(option)) < 2) continue;
         return long_name(option) + " is given twice";
     }
-    return error.what();
+    std::string cause = error.what();
+    if (dynamic_cast<const CLI::ArgumentMismatch*>(&error) == nullptr) return cause;
+    return cause.substr(0, cause.find(':')) + " needs a value";
 }
 
 /// Empty if help was asked for.

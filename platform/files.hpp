@@ -29,7 +29,8 @@ void start_write_back(int fd);
 /// Takes an advisory lock, held until `fd` closes. EWOULDBLOCK if another has it.
 [[nodiscard]] int try_lock(int fd);
 
-/// As stat, past the kernel's cache of what a FUSE or network file system last said.
+/// As stat, and as far as possible past the kernel's cache of what a FUSE or network file system
+/// last said.
 [[nodiscard]] int fresh_status(const char* path, struct stat& status);
 [[nodiscard]] timespec modification_time(const struct stat& status);
 [[nodiscard]] timespec status_change_time(const struct stat& status);

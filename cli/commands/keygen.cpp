@@ -6,6 +6,8 @@
 #include "cli/options.hpp"
 #include "schemes/registry.hpp"
 
+#include <filesystem>
+
 namespace pkx::cli {
 namespace {
 
@@ -47,8 +49,7 @@ void run(const Arguments& arguments) {
     PassphraseSource passphrases(arguments);
 
     const std::string stem = stem_of(arguments);
-    Output secret_file(stem + ".key", Content::binary, replace_policy(arguments));
-    secret_file.make_private();
+    Output secret_file(stem + ".key", Content::secret, replace_policy(arguments));
     Output public_file(stem + ".pub", Content::binary, replace_policy(arguments));
     const bool is_protected = arguments.has("passphrase") || passphrases.is_given();
     const SecretBytes passphrase = is_protected ? passphrases.create() : SecretBytes();

@@ -18,8 +18,7 @@ void run(const Arguments& arguments) {
     UserHost old_passphrase(arguments);
     PassphraseSource new_passphrase(arguments, "new-passphrase");
 
-    Output out(path, Content::binary, Replace::own_input);
-    out.make_private();
+    Output out(path, Content::secret, Replace::own_input);
     SecretKey key = file.unlock(old_passphrase);
     const bool removing = arguments.has("remove");
     write_secret_key(out,

@@ -2,7 +2,6 @@
 
 #include "cli/io/descriptor.hpp"
 #include "cli/io/paths.hpp"
-#include "core/ct.hpp"
 #include "core/secret.hpp"
 #include "platform/files.hpp"
 
@@ -16,9 +15,8 @@ auto marks_of(const struct stat& file) {
     const timespec modified = platform::modification_time(file);
     const timespec changed = platform::status_change_time(file);
     // Some file systems keep no time of change, so what it stands for is compared as well.
-    return std::tuple(file.st_dev, file.st_ino, file.st_size, modified.tv_sec, modified.tv_nsec,
-                      changed.tv_sec, changed.tv_nsec, file.st_mode, file.st_uid, file.st_gid,
-                      file.st_nlink);
+    return std::tuple(file.st_size, modified.tv_sec, modified.tv_nsec, changed.tv_sec,
+                      changed.tv_nsec, file.st_mode, file.st_uid, file.st_gid, file.st_nlink);
 }
 
 bool could_be_one_name(const std::string& a, const std::string& b) {
@@ -40,10 +38,14 @@ Descriptor reopen(const std::string& path) {
     return fd >= 0 && (fcntl(fd, F_GETFL) & O_ACCMODE) != O_WRONLY ? std::move(file) : Descriptor();
 }
 
-SecretBytes first_bytes(const Descriptor& file) {
-    SecretBytes bytes(64 * KiB);
+Digest start_of(const Descriptor& file) {
+    SecretBytes bytes(std::min<std::size_t>(file.status().st_size, 64 * KiB));
     bytes.resize(file.read(bytes, 0));
-    return bytes;
+    return leaf_digest(bytes);
+}
+
+std::pair<dev_t, ino_t> inode_of(const struct stat& file) {
+    return {file.st_dev, file.st_ino};
 }
 
 /// Of two files of one size and time, but with different inode numbers.
@@ -54,14 +56,23 @@ bool could_be_one_file(const std::string& a, const std::string& b) {
     if (first.get() < 0 || second.get() < 0) return false;
     if (platform::has_one_inode_number(first.get()) && platform::has_one_inode_number(second.get()))
         return false;
-    // Whoever runs pkx can read both.
-    return ct::declassify(ct::equal(first_bytes(first), first_bytes(second)));
+    return start_of(first) == start_of(second);
 }
 
 } // namespace
 
 bool is_untouched(const struct stat& before, const struct stat& now) {
     return marks_of(before) == marks_of(now);
+}
+
+Snapshot::Snapshot(const Descriptor& file, const struct stat& status)
+    : status_(status), start_(start_of(file)) {}
+
+bool Snapshot::matches(const std::string& path, const struct stat& status) const {
+    if (!is_untouched(status_, status)) return false;
+    if (inode_of(status_) == inode_of(status)) return true;
+    const Descriptor file = reopen(path);
+    return file.get() >= 0 && start_of(file) == start_;
 }
 
 FileSet::SizeAndTime FileSet::size_and_time(const struct stat& status) {
@@ -71,20 +82,14 @@ FileSet::SizeAndTime FileSet::size_and_time(const struct stat& status) {
 
 void FileSet::add(const std::string& path, const struct stat& status) {
     const std::scoped_lock lock(mutex_);
-    by_inode_.insert_or_assign({status.st_dev, status.st_ino}, status);
+    inodes_.insert(inode_of(status));
     if (S_ISREG(status.st_mode)) regular_files_.emplace(size_and_time(status), path);
 }
 
-std::optional<struct stat> FileSet::find(const struct stat& status) const {
-    const std::scoped_lock lock(mutex_);
-    const auto found = by_inode_.find({status.st_dev, status.st_ino});
-    return found == by_inode_.end() ? std::nullopt : std::optional(found->second);
-}
-
 bool FileSet::contains(const std::string& path, const struct stat& status) const {
-    if (find(status)) return true;
-    if (!S_ISREG(status.st_mode)) return false;
     const std::scoped_lock lock(mutex_);
+    if (inodes_.contains(inode_of(status))) return true;
+    if (!S_ISREG(status.st_mode)) return false;
     const auto [first, last] = regular_files_.equal_range(size_and_time(status));
     return std::any_of(first, last, [&](const auto& member) {
         return could_be_one_file(follow_links(member.second), follow_links(path));

@@ -1,6 +1,7 @@
 #include "cli/io/input.hpp"
 
 #include "cli/io/file_identity.hpp"
+#include "cli/io/paths.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -12,9 +13,9 @@ namespace pkx::cli {
 namespace {
 
 FileSet inputs;
-FileSet rewritable_inputs;
 
-std::mutex empty_stream_mutex;
+std::mutex notes_mutex;
+std::map<std::string, Snapshot> rewritable_inputs;
 std::optional<std::string> empty_stream_name;
 
 void remember(const std::string& path, const struct stat& file) {
@@ -86,7 +87,7 @@ std::size_t Input::fill(MutableByteView out, std::optional<std::chrono::millisec
         ended_ = *size == 0;
     }
     if (ended_ && file_.traffic() == 0 && !is_own_file_) {
-        const std::scoped_lock lock(empty_stream_mutex);
+        const std::scoped_lock lock(notes_mutex);
         empty_stream_name = name();
     }
     return done;
@@ -122,7 +123,9 @@ void Input::require_rewritable(const std::string& remedy) const {
                     name() + " has other hard links, under which the old content would survive",
                     remedy);
     }
-    rewritable_inputs.add(path_, status_);
+    const Snapshot snapshot(file_, status_);
+    const std::scoped_lock lock(notes_mutex);
+    rewritable_inputs.insert_or_assign(follow_links(path_), snapshot);
 }
 
 EnvelopeReader read_envelope(Input& input, std::initializer_list<std::string_view> types) {
@@ -137,13 +140,14 @@ bool is_input(const std::string& path, const struct stat& file) {
     return inputs.contains(path, file);
 }
 
-bool is_untouched_rewritable_input(const struct stat& file) {
-    const std::optional<struct stat> opened = rewritable_inputs.find(file);
-    return opened && is_untouched(*opened, file);
+bool is_untouched_rewritable_input(const std::string& path, const struct stat& file) {
+    const std::scoped_lock lock(notes_mutex);
+    const auto opened = rewritable_inputs.find(path);
+    return opened != rewritable_inputs.end() && opened->second.matches(path, file);
 }
 
 std::optional<std::string> empty_stream() {
-    const std::scoped_lock lock(empty_stream_mutex);
+    const std::scoped_lock lock(notes_mutex);
     return empty_stream_name;
 }
 

@@ -69,8 +69,9 @@ private:
 /// Protects a file that will be opened as an Input later.
 void remember_input(const std::string& path);
 [[nodiscard]] bool is_input(const std::string& path, const struct stat& file);
-/// Whether the file passed require_rewritable, and is still as it was when opened.
-[[nodiscard]] bool is_untouched_rewritable_input(const struct stat& file);
+/// Whether the file at `path`, which is no link, passed require_rewritable, and is still as it was
+/// when opened.
+[[nodiscard]] bool is_untouched_rewritable_input(const std::string& path, const struct stat& file);
 /// The name of an Input, other than a file opened by its path, that ended before its first byte.
 [[nodiscard]] std::optional<std::string> empty_stream();
 

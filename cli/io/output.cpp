@@ -24,7 +24,7 @@ Output::Output(const Arguments& arguments, Content content)
 Output::Output(const std::string& path, Content content, Replace replace)
     : name_(path == "-" ? "standard output" : path),
       path_(path == "-" ? "/dev/stdout" : follow_links(path)), content_(content),
-      guard_(path_, name_, replace) {
+      guard_(path_, name_, replace), is_secret_(content == Content::secret) {
     if (const auto inherited = descriptor_named(path_)) {
         open_stream(Descriptor::duplicate(*inherited, name_));
         return;
@@ -72,7 +72,7 @@ void Output::open_stream(Descriptor stream) {
         guard_.require_not_precious(status);
     }
     is_terminal_ = isatty(stream_.get()) == 1;
-    if (is_terminal_ && content_ == Content::binary) {
+    if (is_terminal_ && (content_ == Content::binary || content_ == Content::secret)) {
         throw Error(Fault::usage, "binary output is not written to a terminal",
                     "name a file with -o, redirect the output, or ask for --format armor");
     }

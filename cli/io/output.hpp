@@ -13,6 +13,7 @@ enum class Content {
     binary,    ///< refused on a terminal
     text,      ///< pkx's own
     plaintext, ///< created 0600, and shown on a terminal only while it is text
+    secret,    ///< binary, and as with make_private
 };
 
 [[nodiscard]] Content content_of(Format format);
@@ -54,7 +55,7 @@ private:
     std::string path_;
     Content content_;
     ReplaceGuard guard_;
-    bool is_secret_ = false;
+    bool is_secret_;
 
     Descriptor old_file_;
     std::optional<StagedFile> staged_;

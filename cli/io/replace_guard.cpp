@@ -38,7 +38,7 @@ void ReplaceGuard::require_not_precious(const struct stat& occupant) const {
 
 void ReplaceGuard::require_replaceable(const std::optional<struct stat>& occupant) const {
     if (rewrites_input()) {
-        if (occupant && is_untouched_rewritable_input(*occupant)) return;
+        if (occupant && is_untouched_rewritable_input(path_, *occupant)) return;
         throw Error(Fault::system, name_ + " was changed, moved or removed while pkx worked on it",
                     "pkx has left it alone; try again when nothing else uses it");
     }

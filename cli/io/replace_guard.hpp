@@ -8,7 +8,7 @@ namespace pkx::cli {
 enum class Replace {
     nothing,
     other_files, ///< --force: but never an input, another output or a secret key
-    own_input,   ///< only an Input that passed require_rewritable, and only while it is untouched
+    own_input, ///< only an Input that passed require_rewritable, by the same path, while untouched
 };
 
 /// Guards the place of one output. Each check throws, and is made before the work and again after.

@@ -6,6 +6,7 @@
 #include "platform/files.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -13,15 +14,27 @@
 namespace pkx::cli {
 namespace {
 
-int create_new(const std::string& path, mode_t mode) {
-    return open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-}
-
-/// For a signal handler: other threads may still use the number, so it must not become free.
-void close_but_keep_number(int fd) {
+/// A cloud folder stores a file when it is closed, and an empty one only some time later, even if
+/// it was removed before. So a file is given a byte and closed before it is removed. The number
+/// stays taken, since in a signal handler other threads may still use it.
+void settle(int fd) {
+    [[maybe_unused]] const ssize_t written = write(fd, "", 1);
     const int placeholder = open("/dev/null", O_RDONLY | O_CLOEXEC);
     dup2(placeholder, fd);
     close(placeholder);
+}
+
+/// Waits for any other pkx that is naming a file there. A lock that lasts is some other program's,
+/// and is not waited for again.
+Descriptor lock_folder(const std::string& path) {
+    static std::atomic<int> patience_in_ms = 2000;
+    Descriptor folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC), path);
+    int left = patience_in_ms;
+    while (platform::try_lock(folder.get()) != 0 && errno == EWOULDBLOCK && left-- > 0) {
+        poll(nullptr, 0, 1);
+    }
+    if (left < 0) patience_in_ms = 0;
+    return folder;
 }
 
 } // namespace
@@ -33,7 +46,8 @@ StagedFile::StagedFile(const std::filesystem::path& target, std::string name, Ac
     if (fd < 0) {
         choose_hidden_name();
         const SignalsDeferred deferred;
-        open_under_hidden_name_ = fd = create_new(hidden_path_, mode);
+        fd = open(hidden_path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        open_under_hidden_name_ = fd;
     }
     if (fd < 0) throw system_error("create", name_);
     file_ = Descriptor(fd, name_);
@@ -41,13 +55,9 @@ StagedFile::StagedFile(const std::filesystem::path& target, std::string name, Ac
     if (access == Access::owner_only) platform::write_access_list(fd, {});
 }
 
-// A cloud folder stores a file when it is closed, even one that was removed before. So every
-// cleanup closes first.
 StagedFile::~StagedFile() {
     if (!cleanup_) return;
     const SignalsDeferred deferred;
-    open_under_hidden_name_ = -1;
-    file_ = Descriptor();
     remove_hidden_name();
 }
 
@@ -55,13 +65,11 @@ void StagedFile::choose_hidden_name() {
     hidden_name_ = ".pkx-" + to_hex(bytes_of(std::array{Rng::system().u64()}));
     hidden_path_ = folder_ + '/' + hidden_name_;
     open_folder_ = Descriptor(platform::open_folder(AT_FDCWD, folder_.c_str()), folder_);
-    cleanup_.emplace([this] {
-        if (const int fd = open_under_hidden_name_; fd >= 0) close_but_keep_number(fd);
-        remove_hidden_name();
-    });
+    cleanup_.emplace([this] { remove_hidden_name(); });
 }
 
-void StagedFile::remove_hidden_name() const {
+void StagedFile::remove_hidden_name() {
+    if (const int fd = open_under_hidden_name_.exchange(-1); fd >= 0) settle(fd);
     if (open_folder_.get() >= 0) {
         unlinkat(open_folder_.get(), hidden_name_.c_str(), 0);
     } else {
@@ -78,33 +86,31 @@ void StagedFile::flush() {
     file_.close();
 }
 
-int StagedFile::rename_to_free_name() const {
-    const char* from = hidden_path_.c_str();
-    const char* to = target_.c_str();
-    if (platform::rename_exclusive(from, to) == 0) return 0;
-    if (errno != EINVAL && errno != ENOSYS && errno != ENOTSUP) return -1;
-
-    // NFS has no such rename, but it has links; the destructor removes the hidden name.
-    if (linkat(AT_FDCWD, from, AT_FDCWD, to, 0) == 0) return 0;
-    if (errno == EEXIST) return -1;
-
-    // exFAT and cloud folders have neither, and each says so with an error of its own. An empty
-    // file claims the name, so that of two runs only one can win it.
-    const SignalsDeferred deferred;
-    const int claim = create_new(target_, 0600);
-    if (claim < 0) return -1;
-    if (close(claim) == 0 && rename(from, to) == 0) return 0;
-    const int code = errno;
-    unlink(to);
-    errno = code;
-    return -1;
+bool StagedFile::was_free(int status) const {
+    if (status != 0 && errno != EEXIST) throw system_error("create", name_);
+    return status == 0;
 }
 
 bool StagedFile::publish() {
-    const int status =
-        cleanup_ ? rename_to_free_name() : platform::link_unnamed(file_.get(), target_.c_str());
-    if (status != 0 && errno != EEXIST) throw system_error("create", name_);
-    return status == 0;
+    const char* to = target_.c_str();
+    if (!cleanup_) return was_free(platform::link_unnamed(file_.get(), to));
+
+    const char* from = hidden_path_.c_str();
+    const int status = platform::rename_exclusive(from, to);
+    if (status == 0 || (errno != EINVAL && errno != ENOSYS && errno != ENOTSUP)) {
+        return was_free(status);
+    }
+
+    // NFS has no such rename, but it has links; the destructor removes the hidden name.
+    if (linkat(AT_FDCWD, from, AT_FDCWD, to, 0) == 0) return true;
+    if (errno == EEXIST) return false;
+
+    // exFAT and cloud folders have neither, and each says so with an error of its own. An empty
+    // file cannot claim the name: a cloud folder would store it late, over the real one.
+    const Descriptor lock = lock_folder(folder_);
+    if (occupant_of(target_)) return false;
+    replace();
+    return true;
 }
 
 void StagedFile::prepare_to_replace() {

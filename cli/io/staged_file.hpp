@@ -38,8 +38,9 @@ public:
 
 private:
     void choose_hidden_name();
-    void remove_hidden_name() const;
-    [[nodiscard]] int rename_to_free_name() const;
+    void remove_hidden_name();
+    /// From the result of a call that fails with EEXIST if the name is taken.
+    [[nodiscard]] bool was_free(int status) const;
 
     std::string target_;
     std::string name_;

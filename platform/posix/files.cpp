@@ -65,6 +65,14 @@ int try_lock(int fd) {
 }
 
 int fresh_status(const char* path, struct stat& status) {
+    if (stat(path, &status) != 0) return -1;
+    if (!S_ISREG(status.st_mode)) return 0;
+    // Opening makes NFS ask its server again, and reading does the same for FUSE.
+    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (fd < 0) return 0;
+    char byte = 0;
+    [[maybe_unused]] const ssize_t size = pread(fd, &byte, 1, 0);
+    close(fd);
     return stat(path, &status);
 }
 

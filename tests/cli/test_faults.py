@@ -179,6 +179,17 @@ def test_without_links_a_name_taken_at_the_last_moment_is_kept(pkx, refusal):
     assert read("taken") == b"rival\n"
 
 
+def test_without_links_two_runs_take_turns_for_a_name(pkx, tmp_path):
+    # The second starts after the first has found the name free.
+    preloaded = f"env -u FAULT_CALL LD_PRELOAD={faulty()['LD_PRELOAD']}"
+    second = f"{preloaded} pkx encrypt -r bob.pub -o new m 2> /dev/null; echo $? > ../second"
+    environment = faulty(call="rename", run=f"({second}) > /dev/null 2>&1 & sleep 0.5", **STICK)
+    pkx("encrypt", "-r", "alice.pub", "-o", "new", "m", env=environment)
+    wait_until(lambda: (tmp_path / "second").exists() and read(tmp_path / "second"))
+    assert read(tmp_path / "second") == b"2\n"
+    assert is_whole(pkx, "encrypt", "new")
+
+
 @pytest.mark.parametrize("command", ["encrypt -r alice.pub m", "inspect m.pkx"])
 def test_a_redirected_output_that_fails_to_close_is_an_error(pkx, command):
     with open("out", "wb") as out:
@@ -198,6 +209,11 @@ def test_an_input_is_known_without_its_inode_number(pkx):
     shell("mkdir d; cp -p m copy; (printf x; tail -c +2 m) > d/m; touch -r m d/m")
     for other in ("copy", "d/m"):
         pkx(*encrypt, other, "m", **options)
+
+
+def test_rewriting_in_place_needs_no_lasting_inode_number(pkx):
+    pkx(*COMMANDS["rekey"].split(), env=faulty(no_inodes=1))
+    assert is_whole(pkx, "rekey", "m.pkx")
 
 
 def test_a_secret_key_that_cannot_be_private_gets_a_warning(pkx):

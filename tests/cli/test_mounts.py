@@ -99,6 +99,20 @@ def test_files_are_created_replaced_and_rewritten(pkx, stored):
     assert holds_only(stored, "k.key", "k.pub", "m", "m.pkx")
 
 
+def test_small_and_empty_files_stay_as_published(pkx, stored):
+    """A cloud folder stores an empty file some time after it is closed, so this goes many times."""
+    names = {}
+    for size in (0, 5):
+        sealed = pkx("encrypt", "-r", "alice.pub", data=noise(size)).stdout
+        for attempt in range(15):
+            name = f"{size}-{attempt}"
+            names[name] = noise(size)
+            pkx("decrypt", "-i", "bob.key", "-o", f"mount/{name}", data=sealed, code=3)
+            pkx("decrypt", "-i", "alice.key", "-o", f"mount/{name}", data=sealed)
+    wait_until(lambda: holds_only(stored, *names))
+    assert {name: read(stored / name) for name in names} == names
+
+
 @pytest.mark.parametrize("ending", ["damage", signal.SIGTERM, signal.SIGUSR1])
 def test_a_failed_decrypt_leaves_no_plaintext(pkx, stored, ending):
     sealed = pkx("encrypt", "-r", "alice.pub", data=MESSAGE).stdout
