@@ -32,6 +32,8 @@ void start_write_back(int fd);
 /// As stat, and as far as possible past the kernel's cache of what a FUSE or network file system
 /// last said.
 [[nodiscard]] int fresh_status(const char* path, struct stat& status);
+/// Has the next read of these first bytes ask the file system, and not the page cache.
+void forget_cached_start(int fd, off_t size);
 [[nodiscard]] timespec modification_time(const struct stat& status);
 [[nodiscard]] timespec status_change_time(const struct stat& status);
 /// Whether the file is known to show one device and inode number under all its names.

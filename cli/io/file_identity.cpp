@@ -11,6 +11,8 @@
 namespace pkx::cli {
 namespace {
 
+constexpr std::size_t compared_bytes = 64 * KiB;
+
 auto marks_of(const struct stat& file) {
     const timespec modified = platform::modification_time(file);
     const timespec changed = platform::status_change_time(file);
@@ -39,7 +41,7 @@ Descriptor reopen(const std::string& path) {
 }
 
 Digest start_of(const Descriptor& file) {
-    SecretBytes bytes(std::min<std::size_t>(file.status().st_size, 64 * KiB));
+    SecretBytes bytes(std::min<std::size_t>(file.status().st_size, compared_bytes));
     bytes.resize(file.read(bytes, 0));
     return leaf_digest(bytes);
 }
@@ -56,6 +58,9 @@ bool could_be_one_file(const std::string& a, const std::string& b) {
     if (first.get() < 0 || second.get() < 0) return false;
     if (platform::has_one_inode_number(first.get()) && platform::has_one_inode_number(second.get()))
         return false;
+    // The kernel caches each spelling by itself, and a write through one leaves the others stale.
+    platform::forget_cached_start(first.get(), compared_bytes);
+    platform::forget_cached_start(second.get(), compared_bytes);
     return start_of(first) == start_of(second);
 }
 

@@ -64,6 +64,10 @@ int fresh_status(const char* path, struct stat& status) {
     return stat(path, &status);
 }
 
+void forget_cached_start(int fd, off_t size) {
+    posix_fadvise(fd, 0, size, POSIX_FADV_DONTNEED);
+}
+
 timespec modification_time(const struct stat& status) {
     return status.st_mtim;
 }

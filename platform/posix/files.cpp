@@ -70,10 +70,17 @@ int fresh_status(const char* path, struct stat& status) {
     // Opening makes NFS ask its server again, and reading does the same for FUSE.
     const int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (fd < 0) return 0;
+    forget_cached_start(fd, sysconf(_SC_PAGESIZE));
     char byte = 0;
     [[maybe_unused]] const ssize_t size = pread(fd, &byte, 1, 0);
     close(fd);
     return stat(path, &status);
+}
+
+void forget_cached_start([[maybe_unused]] int fd, [[maybe_unused]] off_t size) {
+#if defined(POSIX_FADV_DONTNEED)
+    posix_fadvise(fd, 0, size, POSIX_FADV_DONTNEED);
+#endif
 }
 
 timespec modification_time(const struct stat& status) {

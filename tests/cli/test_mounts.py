@@ -145,11 +145,12 @@ def test_another_spelling_of_an_input_is_not_replaced(pkx):
 def test_two_spellings_of_one_output_do_not_overwrite_each_other(pkx):
     batch = ["encrypt", "-r", "alice.pub", "--force", "--batch", "-o", "mount"]
     write("a", "first")
-    write("A", "second")
-    for _ in ("onto nothing", "onto an old file"):
+    write("A", "other")
+    for old in ("nothing", "its like", "another file"):
+        if old == "another file":
+            write("mount/a.pkx", "old")
         pkx.refuses(2, "earlier output", *batch, "a", "A")
         assert pkx("decrypt", "-i", "alice.key", "mount/a.pkx").stdout == b"first"
-        write("mount/a.pkx", "old")
 
 
 @pytest.mark.usefixtures("cloud")
