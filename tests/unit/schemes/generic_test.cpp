@@ -87,9 +87,10 @@ std::vector<Bytes> changes_to(const Bytes& ciphertext, const Bytes& other) {
     return changed;
 }
 
-/// In these, any elements of the group make a ciphertext, of some other secret.
-bool is_malleable(const Scheme& scheme) {
-    return std::ranges::any_of(std::array{"hashed-elgamal:", "elgamal:", "calc:same-r-"},
+/// In ElGamal, any elements of the group make a ciphertext, of some other secret. X-Wing gives no
+/// verdict either, since it rejects by deriving another secret.
+bool gives_no_verdict(const Scheme& scheme) {
+    return std::ranges::any_of(std::array{"hashed-elgamal:", "elgamal:", "calc:same-r-", "xwing"},
                                [&](const char* start) { return scheme.name().starts_with(start); });
 }
 
@@ -154,13 +155,13 @@ TEST_CASE("the scheme itself notices a changed ciphertext") {
         };
         for (std::size_t i = 0; i < changed.size(); ++i) {
             CAPTURE(i);
-            if (is_malleable(scheme)) {
+            if (gives_no_verdict(scheme)) {
                 CHECK((!is_accepted(i) || received[i].secret != received.back().secret));
             } else {
                 CHECK_FALSE(is_accepted(i));
             }
         }
-        CHECK_FALSE(is_accepted(changed.size()));
+        if (scheme.name() != "xwing") CHECK_FALSE(is_accepted(changed.size()));
         CHECK(is_accepted(changed.size() + 1));
     });
 }
