@@ -38,10 +38,10 @@ std::optional<bool> resistance_of_scheme(std::string_view name) {
 
 std::optional<bool> resistance_of_stanza(std::string_view kind) {
     if (kind.starts_with(carried_age_prefix)) kind.remove_prefix(carried_age_prefix.size());
-    constexpr std::array<std::string_view, 4> resistant{passphrase_scheme, "scrypt",
-                                                        "mlkem768x25519", "mlkem768p256tag"};
-    constexpr std::array<std::string_view, 5> classical{"X25519", "ssh-ed25519", "ssh-rsa",
-                                                        "p256tag", "piv-p256"};
+    constexpr std::array<std::string_view, 5> resistant{
+        passphrase_scheme, "scrypt", "mlkem768x25519", "mlkem768p256tag", "mlkem768p256tagv2"};
+    constexpr std::array<std::string_view, 6> classical{"X25519",  "ssh-ed25519", "ssh-rsa",
+                                                        "p256tag", "p256tagv2",   "piv-p256"};
     if (std::ranges::count(resistant, kind) != 0) return true;
     if (std::ranges::count(classical, kind) != 0) return false;
     return resistance_of_scheme(kind);

@@ -124,11 +124,12 @@ private:
     [[nodiscard]] Error reported_error(const Stanza& command) const {
         const std::string cause = program_ + ": " + std::string(trim(text_of(command.body)));
         const std::string culprit = command.arguments.empty() ? "" : command.arguments[0];
-        if (culprit == "stanza") return damaged(cause);
         if (culprit == "recipient") {
             return {Fault::bad_input, cause, "check the recipient with whoever gave it to you"};
         }
-        return {culprit == "identity" ? Fault::wrong_key : Fault::system, cause,
+        // Plugins also blame the stanza for a wrong passphrase, so that proves no damage.
+        const bool does_not_open = culprit == "identity" || culprit == "stanza";
+        return {does_not_open ? Fault::wrong_key : Fault::system, cause,
                 "check the plugin's key, its device and what you typed, or see its manual"};
     }
 

@@ -20,8 +20,10 @@ struct TaggedType {
     std::optional<Tier> quantum_tier;
 };
 
-constexpr TaggedType p256_tag{"p256tag", tagged_recipient_prefix, 0x0010, std::nullopt};
-constexpr TaggedType ml_kem_p256_tag{"mlkem768p256tag", tagged_hybrid_recipient_prefix, 0x0050,
+// Since age 1.4. The tags of the first versions hashed only four bytes' worth of the key, so anyone
+// could search those out, and link the files of one recipient.
+constexpr TaggedType p256_tag{"p256tagv2", tagged_recipient_prefix, 0x0010, std::nullopt};
+constexpr TaggedType ml_kem_p256_tag{"mlkem768p256tagv2", tagged_hybrid_recipient_prefix, 0x0050,
                                      Tier::recommended};
 
 /// The two types differ only in their KEM.
@@ -35,7 +37,7 @@ public:
                .home = Container::age,
                .quantum_tier = type.quantum_tier}),
           kem_(type.kem), point_(point) {
-        crypto_hash_sha256(point_digest_.data(), point.data(), point.size());
+        crypto_hash_sha256(key_digest_.data(), public_key.data(), public_key.size());
     }
 
     [[nodiscard]] Wrapped wrap_for_age(const FileKey& key, Rng& rng) const final {
@@ -43,7 +45,7 @@ public:
         const std::string info = "age-encryption.org/" + facts().kind;
         const RawEncapsulation sent = encapsulate(point_, rng);
         Bytes tagged = sent.ciphertext;
-        append(tagged, ByteView(point_digest_).first(tag_size));
+        append(tagged, key_digest_);
         const Key tag = hkdf_extract(bytes_of(info), tagged);
         return {
             {{facts().kind,
@@ -57,7 +59,7 @@ private:
 
     std::uint16_t kem_;
     p256::PublicKey point_;
-    std::array<std::uint8_t, crypto_hash_sha256_BYTES> point_digest_{};
+    std::array<std::uint8_t, crypto_hash_sha256_BYTES> key_digest_{};
 };
 
 /// DHKEM(P-256, HKDF-SHA256) of RFC 9180.

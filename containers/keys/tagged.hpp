@@ -9,9 +9,9 @@ namespace pkx::age {
 constexpr std::string_view tagged_recipient_prefix = "age1tag";
 constexpr std::string_view tagged_hybrid_recipient_prefix = "age1tagpq";
 
-/// p256tag, from a compressed point.
+/// p256tagv2, from a compressed point.
 [[nodiscard]] std::unique_ptr<Recipient> tagged_recipient(ByteView public_key);
-/// mlkem768p256tag, from an ML-KEM-768 key and an uncompressed point.
+/// mlkem768p256tagv2, from an ML-KEM-768 key and an uncompressed point.
 [[nodiscard]] std::unique_ptr<Recipient> tagged_hybrid_recipient(ByteView public_key);
 
 } // namespace pkx::age
