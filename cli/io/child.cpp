@@ -44,6 +44,9 @@ Child::Child(Launch launch, Descriptor stream)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, stream.get(), STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, stream.get(), STDOUT_FILENO);
+    if (launch.errors.get() >= 0) {
+        posix_spawn_file_actions_adddup2(&actions, launch.errors.get(), STDERR_FILENO);
+    }
     if (launch.extra.get() >= 0) {
         posix_spawn_file_actions_adddup2(&actions, launch.extra.get(), extra_descriptor);
     }
@@ -70,6 +73,11 @@ Child::Child(Launch launch, Descriptor stream)
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (code != 0) throw system_error("start", launch.program, code);
+    if (launch.ends_on_signal) on_signal_.emplace([this] { kill_now(); });
+}
+
+void Child::kill_now() const {
+    kill(leads_group_ ? -pid_ : pid_, SIGKILL);
 }
 
 bool Child::has_ended() const {
@@ -82,7 +90,8 @@ Child::~Child() {
     for (auto pause = 20us; !has_ended() && std::chrono::steady_clock::now() < deadline;) {
         std::this_thread::sleep_for(pause += pause / 4);
     }
-    if (!has_ended() || std::uncaught_exceptions() != 0) kill(leads_group_ ? -pid_ : pid_, SIGKILL);
+    if (!has_ended() || std::uncaught_exceptions() != 0) kill_now();
+    on_signal_.reset(); // while the number is still this child's
     waitpid(pid_, nullptr, 0);
 }
 

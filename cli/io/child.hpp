@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/io/descriptor.hpp"
+#include "cli/io/signals.hpp"
 
 #include <sys/types.h>
 
@@ -19,9 +20,12 @@ struct Launch {
     std::string program;
     std::vector<std::string> arguments; ///< from the program's name on
     Descriptor extra;
+    Descriptor errors; ///< its standard error, if that is not to be ours
     /// Whether whatever it starts should end with it. That needs a process group, in which ssh
     /// could not ask for a password, so it applies only where there is no terminal to ask on.
     bool leads_group = false;
+    /// Whether a signal that ends pkx kills it, since it may not notice that its stream has closed.
+    bool ends_on_signal = false;
 };
 
 class Child {
@@ -34,9 +38,11 @@ public:
 
 private:
     [[nodiscard]] bool has_ended() const;
+    void kill_now() const;
 
     pid_t pid_ = 0;
     bool leads_group_;
+    std::optional<OnFatalSignal> on_signal_;
 };
 
 } // namespace pkx::cli

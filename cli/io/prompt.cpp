@@ -69,15 +69,19 @@ private:
     std::optional<OnFatalSignal> on_signal_;
 };
 
-SecretBytes read_line(const Descriptor& terminal) {
+/// Nothing if the input ends before anything is typed.
+std::optional<SecretBytes> read_line(const Descriptor& terminal) {
     SecretBytes line;
     for (Secret<struct Typed, 1> byte; terminal.read(byte.mutable_view()) == 1;) {
         // What was typed ahead under another mode may end in a carriage return.
-        if (byte.view()[0] == '\n' || byte.view()[0] == '\r') break;
+        if (byte.view()[0] == '\n' || byte.view()[0] == '\r') return line;
         line.push_back(byte.view()[0]);
     }
-    return line;
+    terminal.write(bytes_of(std::string_view("\n")));
+    return line.empty() ? std::nullopt : std::optional(std::move(line));
 }
+
+std::mutex one_question;
 
 } // namespace
 
@@ -85,15 +89,28 @@ bool has_terminal() {
     return open_terminal().get() >= 0;
 }
 
-std::optional<SecretBytes> ask_hidden(std::string_view question) {
-    static std::mutex one_question;
+void tell_person(std::string_view line) {
+    const std::scoped_lock lock(one_question);
+    const Descriptor terminal = open_terminal();
+    if (terminal.get() < 0) return note(line);
+    show_status("");
+    terminal.write(bytes_of(printable(line) + '\n'));
+}
+
+std::optional<SecretBytes> ask_person(std::string_view question, Typing typing) {
     const std::scoped_lock lock(one_question);
     const Descriptor terminal = open_terminal();
     if (terminal.get() < 0) return std::nullopt;
-    const HiddenTyping hidden(terminal);
+    std::optional<HiddenTyping> hidden;
+    if (typing == Typing::hidden) hidden.emplace(terminal);
     show_status("");
     terminal.write(bytes_of(printable(question) + ": "));
     return read_line(terminal);
+}
+
+std::optional<SecretBytes> ask_hidden(std::string_view question) {
+    if (!has_terminal()) return std::nullopt;
+    return ask_person(question, Typing::hidden).value_or(SecretBytes{});
 }
 
 } // namespace pkx::cli
