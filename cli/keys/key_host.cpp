@@ -1,5 +1,7 @@
 #include "cli/keys/key_host.hpp"
 
+#include "cli/keys/plugin_process.hpp"
+
 namespace pkx::cli {
 
 SecretBytes UserHost::ask_passphrase(const std::string& prompt) {
@@ -10,6 +12,11 @@ SecretBytes UserHost::ask_passphrase(const std::string& prompt) {
 SecretBytes UserHost::ask_new_passphrase() {
     const std::scoped_lock lock(turn_);
     return passphrases_.create();
+}
+
+std::unique_ptr<age::PluginChannel> UserHost::start_plugin(const std::string& program,
+                                                           std::string_view machine) {
+    return start_plugin_process(program, machine);
 }
 
 } // namespace pkx::cli

@@ -14,6 +14,8 @@ public:
         : passphrases_(arguments, option) {}
 
     [[nodiscard]] SecretBytes ask_passphrase(const std::string& prompt) override;
+    [[nodiscard]] std::unique_ptr<age::PluginChannel>
+    start_plugin(const std::string& program, std::string_view machine) override;
     /// Asks twice.
     [[nodiscard]] SecretBytes ask_new_passphrase();
     /// Whether an option supplies it, so that nobody will be asked.
