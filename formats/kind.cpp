@@ -28,6 +28,8 @@ constexpr Mark line_marks[] = {
     {"-----BEGIN OPENSSH PRIVATE KEY-----", ssh_secret_key},
     {"-----BEGIN RSA PRIVATE KEY-----", ssh_secret_key},
     {"-----BEGIN PRIVATE KEY-----", ssh_secret_key},
+    {"-----BEGIN ENCRYPTED PRIVATE KEY-----", ssh_secret_key},
+    {"-----BEGIN SSH SIGNATURE-----", ssh_signature},
     {"---- BEGIN SSH2 ENCRYPTED PRIVATE KEY", other_secret_key},
     {"PuTTY-User-Key-File-", other_secret_key},
 };
@@ -101,6 +103,7 @@ const char* noun_for(FileKind kind) {
                                "an age secret key",
                                "an SSH public key",
                                "an SSH or PEM secret key",
+                               "an SSH signature",
                                "another tool's secret key",
                                "a PGP (OpenPGP) file"};
     return nouns.at(static_cast<std::size_t>(kind));

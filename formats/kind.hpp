@@ -16,7 +16,8 @@ enum class FileKind {
     age_public_key,
     age_secret_key,
     ssh_public_key,
-    ssh_secret_key, ///< OpenSSH's own format, or an RSA key in PEM
+    ssh_secret_key, ///< OpenSSH's own format, or PKCS #1 or #8 in PEM
+    ssh_signature,
     other_secret_key,
     pgp,
     empty,

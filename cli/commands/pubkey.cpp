@@ -4,6 +4,7 @@
 #include "cli/options.hpp"
 #include "containers/keys/hybrid.hpp"
 #include "containers/keys/key_files.hpp"
+#include "containers/ssh/signing_half.hpp"
 #include "formats/key_line.hpp"
 #include "formats/types/types.hpp"
 #include "schemes/xwing/xwing.hpp"
@@ -11,7 +12,7 @@
 namespace pkx::cli {
 namespace {
 
-constexpr std::array spellings{"line", "age", "format", "armor"};
+constexpr std::array spellings{"line", "age", "ssh", "format", "armor"};
 
 void save_text(const Arguments& arguments, const std::string& text) {
     Output out(arguments, Content::text);
@@ -43,7 +44,15 @@ std::string foreign_lines(const Arguments& arguments, Source& source, const KeyC
     }
     std::string lines;
     for (const auto& identity : read_identities(source, context)) {
-        for (const auto& recipient : identity->recipients()) lines += recipient->facts().id + '\n';
+        for (const auto& recipient : identity->recipients()) {
+            const std::string& line = recipient->facts().id;
+            const std::string other = kind_of(line) == FileKind::ssh_public_key ? "age" : "ssh";
+            if (arguments.has(other)) {
+                throw Error(Fault::usage, "this kind of key has no spelling for --" + other,
+                            "leave out --" + other + ", and pkx prints the key's own line");
+            }
+            lines += line + '\n';
+        }
     }
     return lines;
 }
@@ -64,6 +73,7 @@ void run(const Arguments& arguments) {
     }
     const PublicKey key = public_half(input, source, host);
     if (arguments.has("age")) return save_text(arguments, age_line(key) + '\n');
+    if (arguments.has("ssh")) return save_text(arguments, ssh::signing_half(key).line() + '\n');
     if (arguments.has("line")) return save_text(arguments, write_key_line(object_of(key)) + '\n');
     save_object(arguments, key_format(key.bytes().size(), chosen_format(arguments)),
                 object_of(key));
@@ -80,6 +90,8 @@ Command pubkey_command() {
                         "it prints that tool's own line."},
         .options = {{"line", 0, "", "Print one line, for -r and -R (keys up to 64 KiB)"},
                     {"age", 0, "", "Print an xwing key as age1pq1..., for people who have age"},
+                    {"ssh", 0, "",
+                     "Print an xwing or ed25519 key as ssh-ed25519, to check signatures"},
                     output_option(),
                     armor_option(),
                     format_option("Write in this format (default: json, or binary over 64 KiB)")},

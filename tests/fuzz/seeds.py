@@ -1,9 +1,11 @@
 """Fills each fuzzer's corpus with pkx's own valid outputs: seeds.py PKX FOLDER."""
 
+import base64
 import hashlib
 import json
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -51,3 +53,40 @@ for link in range(5):
     for scheme in range(2):
         add("calc_messages", bytes([scheme, link]))
         add("calc_messages", bytes([scheme, link, 1, 255, 0, 0, 0x11, 9]))
+
+
+def ssh_keygen(*arguments):
+    subprocess.run(["ssh-keygen", *arguments], capture_output=True, check=True)
+
+
+def unarmored(text):
+    return base64.b64decode(b"".join(text.splitlines()[1:-1]))
+
+
+with tempfile.TemporaryDirectory() as scratch:
+    for kind, *size in (("ed25519",), ("rsa", "-b", "2048")):
+        key = Path(scratch, kind)
+        ssh_keygen("-t", kind, *size, "-N", "", "-C", "me", "-f", key)
+        line = key.with_suffix(".pub").read_bytes()
+        add("ssh", b'lcommand="a \\" #b",no-pty ' + line)
+        add("ssh", b"p" + base64.b64decode(line.split()[1]))
+        add("ssh", b"k" + key.read_bytes())
+        add("ssh", b"o" + unarmored(key.read_bytes()))
+        add("encrypted_files", b"k" + line)
+    for spelling in ("PKCS8", "PEM"):
+        ssh_keygen("-p", "-m", spelling, "-N", "", "-f", key)
+        add("ssh", b"d" + unarmored(key.read_bytes()))
+    ssh_keygen("-p", "-m", "PEM", "-N", "several words", "-f", key)
+    add("ssh", b"k" + key.read_bytes())
+    ssh_keygen("-p", "-P", "several words", "-N", "other words", "-f", key)
+    add("ssh", b"o" + unarmored(key.read_bytes()))
+
+    # The fuzzer's own key, in PKCS #8.
+    der = bytes.fromhex("302e020100300506032b657004220420") + bytes([1] * 32)
+    add("ssh", b"d" + der)
+    key.write_bytes(
+        b"-----BEGIN PRIVATE KEY-----\n%b-----END PRIVATE KEY-----\n" % base64.encodebytes(der)
+    )
+    add("ssh", b"s" + unarmored(pkx("sign", "-i", key, FROZEN / "files/line.txt")))
+    sealed = pkx("encrypt", "-r", pkx("pubkey", key).strip(), FROZEN / "files/line.txt")
+    add("ssh", b"".join(sealed.splitlines(keepends=True)[1:3]))
