@@ -5,7 +5,7 @@ option(PKX_WERROR "Treat compiler warnings as errors" OFF)
 option(PKX_TESTS "Build the tests" OFF)
 option(PKX_FUZZ "Build the fuzzers; needs Clang and PKX_TESTS" OFF)
 option(PKX_STATIC "Link libraries statically, which shortens start-up" ON)
-option(PKX_UNITY "Compile each folder as one unit, which halves a clean build" OFF)
+option(PKX_UNITY "Compile sources in batches, which shortens a clean build" ON)
 set(PKX_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     set(native_platform linux)
@@ -20,15 +20,20 @@ endif()
 
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Unity.cmake)
 include(cmake/Layers.cmake)
 
 pkx_layer(pkx_platform platform/${PKX_PLATFORM})
+pkx_layer(pkx_platform_posix platform/posix)
 target_include_directories(pkx_platform PUBLIC .)
+target_include_directories(pkx_platform_posix PUBLIC .)
+set_target_properties(pkx_platform_posix PROPERTIES EXCLUDE_FROM_ALL ON)
 
 pkx_layer(pkx_engine src)
 target_include_directories(pkx_engine PUBLIC src)
 target_link_libraries(pkx_engine PUBLIC
-    pkx_platform pkx::sodium pkx::ecm pkx::crypto pkx::gcrypt pkx::openmp)
+    $<IF:$<BOOL:$<TARGET_PROPERTY:PKX_POSIX>>,pkx_platform_posix,pkx_platform>
+    pkx::sodium pkx::ecm pkx::crypto pkx::gcrypt pkx::openmp)
 
 pkx_layer(pkx_formats formats)
 target_link_libraries(pkx_formats PUBLIC pkx_engine pkx::csv pkx::unistring nlohmann_json::nlohmann_json)
@@ -40,8 +45,21 @@ pkx_layer(pkx_cli cli)
 target_compile_definitions(pkx_cli PRIVATE PKX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pkx_cli PUBLIC pkx_containers PRIVATE CLI11::CLI11)
 
-add_executable(pkx cli/main.cpp)
-target_link_libraries(pkx PRIVATE pkx_cli)
+add_library(pkx_main OBJECT cli/main.cpp)
+target_link_libraries(pkx_main PUBLIC pkx_cli)
+
+add_executable(pkx)
+target_link_libraries(pkx PRIVATE pkx_main)
+
+# The same objects, linked in another way, as FOLDER/pkx.
+function(pkx_variant folder property)
+    add_executable(pkx_${folder} ${ARGN})
+    target_link_libraries(pkx_${folder} PRIVATE pkx_main)
+    set_target_properties(pkx_${folder} PROPERTIES
+        ${property} ON OUTPUT_NAME pkx RUNTIME_OUTPUT_DIRECTORY ${folder})
+endfunction()
+pkx_variant(shared PKX_SHARED_LIBRARIES)
+pkx_variant(posix PKX_POSIX EXCLUDE_FROM_ALL)
 
 add_executable(pkx_manual EXCLUDE_FROM_ALL cli/manual/main.cpp)
 target_link_libraries(pkx_manual PRIVATE pkx_cli)

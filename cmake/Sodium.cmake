@@ -62,9 +62,8 @@ function(pkx_build_sodium tarball expected result)
 endfunction()
 
 function(pkx_sodium)
-    execute_process(COMMAND ${PKG_CONFIG_EXECUTABLE} --atleast-version=1.0.22 libsodium
-        RESULT_VARIABLE too_old)
-    if(NOT too_old AND NOT PKX_SODIUM_TARBALL)
+    pkg_check_modules(system_sodium QUIET libsodium>=1.0.22)
+    if(system_sodium_FOUND AND NOT PKX_SODIUM_TARBALL)
         pkx_library(sodium sodium.h MODULE libsodium)
         return()
     endif()
