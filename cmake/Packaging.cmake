@@ -2,7 +2,14 @@
 
 include(GNUInstallDirs)
 
-install(TARGETS pkx)
+# The package uses the system's shared libraries, so that it holds no LGPL library, and their
+# security updates reach it.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME data)
+install(TARGETS pkx COMPONENT program)
+install(TARGETS pkx_shared COMPONENT packaged_program EXCLUDE_FROM_ALL)
+set(CPACK_INSTALL_CMAKE_PROJECTS
+    ${PROJECT_BINARY_DIR} pkx packaged_program / ${PROJECT_BINARY_DIR} pkx data /)
+
 foreach(section 1 5 7)
     file(GLOB pages CONFIGURE_DEPENDS man/*.${section})
     install(FILES ${pages} DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section})
@@ -10,7 +17,12 @@ endforeach()
 install(DIRECTORY formats/schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/pkx)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS LICENSE NOTICES)
+file(READ LICENSE licence)
+file(READ NOTICES notices)
+file(CONFIGURE OUTPUT copyright CONTENT "@licence@\n\n@notices@" @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 # The binary prints its own completions, so a cross build has none.
 function(pkx_completion shell folder name)
