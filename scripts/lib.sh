@@ -13,6 +13,12 @@ as_root() {
     if [[ $EUID == 0 ]]; then "$@"; else sudo "$@"; fi
 }
 
+# Runs a command that installs something. Scripts may run side by side, but installers may not.
+installing() {
+    mkdir -p .cache
+    { flock 9 && "$@" 9>&-; } 9>.cache/install.lock
+}
+
 # Installs whichever of these Debian packages are missing.
 need_packages() {
     if ! command -v apt-get >/dev/null; then
@@ -25,8 +31,8 @@ need_packages() {
             missing+=("$package")
     done
     ((${#missing[@]})) || return 0
-    as_root apt-get update
-    as_root env DEBIAN_FRONTEND=noninteractive \
+    installing as_root apt-get update
+    installing as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y --no-install-recommends --no-remove "${missing[@]}"
 }
 
@@ -42,7 +48,7 @@ is_offered() {
 # Installs the first of these packages that apt offers.
 need_first_offered() {
     local package
-    command -v apt-get >/dev/null && as_root apt-get update -qq || return
+    command -v apt-get >/dev/null && installing as_root apt-get update -qq || return
     for package in "$@"; do
         if is_offered "$package"; then
             need_packages "$package"
@@ -62,12 +68,17 @@ need_build_packages() {
     pkg-config --atleast-version=1.0.22 libsodium || scripts/fetch-libsodium
 }
 
-need_test_packages() {
-    need_build_packages
-    need_packages catch2 python3 python3-venv valgrind jq time man-db zsh fish openssh-server \
-        openssh-client acl strace util-linux fuse3 exfat-fuse exfatprogs rclone
+need_catch2() {
+    need_packages catch2
     # From version 3, the library is a package of its own.
     if is_offered libcatch2-dev; then need_packages libcatch2-dev; fi
+}
+
+need_test_packages() {
+    need_build_packages
+    need_catch2
+    need_packages valgrind jq time man-db zsh fish openssh-server \
+        openssh-client acl strace util-linux fuse3 exfat-fuse exfatprogs rclone
     need_python -r tests/requirements.txt
     need_age && return
     [[ ! -v CI ]] || fail "age could not be built, and CI may not skip the tests against it."
@@ -98,16 +109,23 @@ need_clang() {
 need_python() {
     local home=$PWD/.cache/python
     need_packages python3 python3-venv
-    [[ -x $home/bin/pip ]] || python3 -m venv "$home"
-    "$home/bin/pip" install --quiet --disable-pip-version-check "$@"
+    [[ -x $home/bin/pip ]] || installing python3 -m venv "$home"
+    installing "$home/bin/pip" install --quiet --disable-pip-version-check "$@"
     PATH=$home/bin:$PATH
 }
 
-# build PRESET [TARGET...]. CI turns warnings into errors.
+# configure PRESET. CI turns warnings into errors.
+configure() {
+    local options
+    read -ra options <<<"${PKX_CMAKE_OPTIONS:-}"
+    cmake --preset "$1" --log-level=WARNING -DPKX_WERROR="${CI:-OFF}" "${options[@]}" >/dev/null
+}
+
+# build PRESET [TARGET...]
 build() {
     local preset=$1
     shift
-    cmake --preset "$preset" --log-level=WARNING -DPKX_WERROR="${CI:-OFF}" >/dev/null
+    configure "$preset"
     cmake --build --preset "$preset" --parallel "$(nproc)" ${1:+--target "$@"}
 }
 
@@ -119,5 +137,5 @@ need_current_releases() {
         return 1
     fi
     micromamba create --quiet --yes --prefix "$PWD/.cache/current" --channel conda-forge \
-        age openssl libsodium gmp ecm catch2 cli11 nlohmann_json >/dev/null
+        age openssl libsodium libgcrypt-devel libgpg-error gmp ecm catch2 cli11 nlohmann_json >/dev/null
 }
