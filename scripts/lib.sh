@@ -36,22 +36,20 @@ need_packages() {
         apt-get install -y --no-install-recommends --no-remove "${missing[@]}"
 }
 
-# The version of a package that apt would install, or nothing.
-offered_version() {
-    LC_ALL=C apt-cache policy "$1" 2>/dev/null | sed -n 's/^ *Candidate: \([0-9]\)/\1/p'
-}
-
+# is_offered VERSION PACKAGE. Whether apt would install that version, or a later one.
 is_offered() {
-    [[ -n $(offered_version "$1") ]]
+    local offer
+    offer=$(LC_ALL=C apt-cache policy "$2" 2>/dev/null | sed -n 's/^ *Candidate: \([0-9]\)/\1/p')
+    [[ -n $offer ]] && dpkg --compare-versions "$offer" ge "$1"
 }
 
-# Installs the first of these packages that apt offers.
+# need_first_offered VERSION PACKAGE... Installs the first that apt offers at that version or later.
 need_first_offered() {
     local package
     command -v apt-get >/dev/null && installing as_root apt-get update -qq || return
-    for package in "$@"; do
-        if is_offered "$package"; then
-            need_packages "$package"
+    for package in "${@:2}"; do
+        if is_offered "$1" "$package"; then
+            need_packages "$package" ca-certificates
             return
         fi
     done
@@ -71,7 +69,7 @@ need_build_packages() {
 need_catch2() {
     need_packages catch2
     # From version 3, the library is a package of its own.
-    if is_offered libcatch2-dev; then need_packages libcatch2-dev; fi
+    if is_offered 3 libcatch2-dev; then need_packages libcatch2-dev; fi
 }
 
 need_test_packages() {
@@ -90,10 +88,7 @@ need_age() {
     local version=v1.4.0 home=$PWD/.cache/age
     if [[ ! -e $home/$version ]]; then
         # From 1.21, Go fetches whichever later Go a module asks for.
-        if ! command -v go >/dev/null; then
-            dpkg --compare-versions "$(offered_version golang-go)" ge 2:1.21~ || return
-            need_packages golang-go ca-certificates
-        fi
+        command -v go >/dev/null || need_first_offered 2:1.21~ golang-go || return
         GOBIN=$home/bin GOTOOLCHAIN=auto CGO_ENABLED=0 \
             go install "filippo.io/age/"{cmd,extra}"/...@$version" || return
         touch "$home/$version"
