@@ -1,6 +1,7 @@
 #include "protocols/calc/statistics.hpp"
 
 #include <cmath>
+#include <cstdint>
 
 namespace pkx::calc {
 namespace {
