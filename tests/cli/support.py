@@ -17,7 +17,9 @@ KIB = 1024
 MIB = 1024 * KIB
 _CACHE = BINARY.parent / "CMakeCache.txt"
 # The plain POSIX version has no unnamed files, and on Linux cannot see access lists.
-IS_PLAIN_POSIX = _CACHE.exists() and "PKX_PLATFORM:STRING=posix" in _CACHE.read_text()
+IS_PLAIN_POSIX = BINARY.parent.name == "posix" or (
+    _CACHE.exists() and "PKX_PLATFORM:STRING=posix" in _CACHE.read_text()
+)
 
 
 class Pkx:
