@@ -22,7 +22,7 @@ void copy_rights(const Descriptor& from, const Descriptor& to) {
         mode &= 0600;
     } else if (!has_group) {
         const mode_t shared = mode & (mode >> 3) & 0006;
-        mode = (mode & 0600) | (shared << 3) | shared;
+        mode = static_cast<mode_t>((mode & 0600) | (shared << 3) | shared);
     }
     // A list brings its mode along, and on some systems setting that again would discard it.
     if ((to.status().st_mode & 0777) != mode) fchmod(to.get(), mode);

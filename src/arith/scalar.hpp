@@ -8,7 +8,7 @@
 
 namespace pkx {
 
-using Limb = std::uint64_t;
+using Limb = unsigned long; // as in GMP; on macOS, std::uint64_t is another type
 using LimbView = std::span<const Limb>;
 constexpr std::size_t limb_bits = 64;
 

@@ -59,7 +59,7 @@ Candidate with_planted_factor(std::size_t q_bits, Rng& rng) {
     for (;;) {
         const mpz_class p = random_prime(q_bits - 2, 1, 30, rng);
         const mpz_class exponent = (p - 1) / 30;
-        mpz_class root = rng.u64();
+        mpz_class root = Limb{rng.u64()};
         mpz_powm(root.get_mpz_t(), root.get_mpz_t(), exponent.get_mpz_t(), p.get_mpz_t());
         mpz_class power = 1;
         for (unsigned i = 1; i < 30; ++i) {

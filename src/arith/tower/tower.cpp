@@ -30,7 +30,8 @@ Modulus make_modulus(const mpz_class& q, Shape shape) {
     write_limbs(modulus.one, shape.limbs, one);
     write_limbs(modulus.r_squared, shape.limbs, one * one % q);
     mpz_class inverse = -q;
-    mpz_invert(inverse.get_mpz_t(), inverse.get_mpz_t(), mpz_class(radix_mask + 1).get_mpz_t());
+    mpz_invert(inverse.get_mpz_t(), inverse.get_mpz_t(),
+               mpz_class(Limb{radix_mask + 1}).get_mpz_t());
     modulus.minus_inverse = inverse.get_si();
 
     // The residue of least magnitude, with the sign that 1 has in the normal basis.

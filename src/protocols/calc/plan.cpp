@@ -67,7 +67,8 @@ private:
 class Compiler {
 public:
     Compiler(std::span<const NamedTable> tables, Request& request)
-        : request_(request), builder_(request.rows()), indices_(tables.begin(), tables.end()) {}
+        : request_(request), builder_(std::size_t{request.rows()}),
+          indices_(tables.begin(), tables.end()) {}
 
     [[nodiscard]] const CircuitBuilder& builder() const { return builder_; }
 
@@ -210,7 +211,7 @@ Plan::Plan(std::span<const Expression> expressions, std::span<const NamedTable> 
         const Layout& layout = table.head.layout;
         request.tables.push_back({table.head.header, layout.rows, layout.lanes()});
     }
-    new_table.rows = request.rows();
+    new_table.rows = std::size_t{request.rows()};
     Compiler compiler(tables, request);
     std::set<std::string> names;
     for (const Expression& expression : expressions) {
@@ -234,7 +235,7 @@ Plan::Plan(std::span<const Expression> expressions, std::span<const NamedTable> 
 }
 
 std::vector<Answer> Plan::answers(std::span<const Word> outlets) const {
-    const mpz_class rows = request.rows();
+    const mpz_class rows = std::size_t{request.rows()};
     const auto total = [&](const Sum& sum) -> mpq_class {
         mpz_class scaled = sum.scaled.each_row * rows;
         for (const auto& [outlet, factor] : sum.scaled.outlets) {
