@@ -46,5 +46,6 @@ if(PKX_SANITIZE)
 endif()
 
 if(PKX_FUZZ)
-    add_compile_options(-fsanitize=fuzzer-no-link)
+    add_compile_options(-fsanitize=fuzzer-no-link
+        -fsanitize-coverage-ignorelist=${CMAKE_CURRENT_LIST_DIR}/unfuzzed.txt)
 endif()
