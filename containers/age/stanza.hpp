@@ -8,7 +8,7 @@
 
 namespace pkx::age {
 
-using FileKey = Secret<struct FileKeyRole, 16>;
+using FileKey = Secret<struct AgeFileKeyRole, 16>;
 
 struct Stanza {
     std::string type;

@@ -121,27 +121,29 @@ TEST_CASE("a plugin's error is acknowledged, and keeps its kind") {
 TEST_CASE("nothing is taken from a plugin that breaks the protocol") {
     Rng rng = seeded(1);
     ScriptedHost host;
-    for (const std::string& script : {
-             zero_file_key,
-             zero_file_key + zero_file_key + done,
-             "-> file-key 1\nAAAAAAAAAAAAAAAAAAAAAA\n" + done,
-             "-> file-key\nAAAAAAAAAAAAAAAAAAAAAA\n" + done,
-             "-> file-key 0\nAAAA\n" + done,
-             "-> confirm\n\n" + done,
-             "-> confirm !\n\n" + done,
-             "hello\n" + done,
-         }) {
+    const std::array when_unwrapping{
+        zero_file_key,
+        zero_file_key + zero_file_key + done,
+        "-> file-key 1\nAAAAAAAAAAAAAAAAAAAAAA\n" + done,
+        "-> file-key\nAAAAAAAAAAAAAAAAAAAAAA\n" + done,
+        "-> file-key 0\nAAAA\n" + done,
+        "-> confirm\n\n" + done,
+        "-> confirm !\n\n" + done,
+        "hello\n" + done,
+    };
+    for (const std::string& script : when_unwrapping) {
         CAPTURE(script);
         CHECK(fault_of([&] { (void)unwrap_with(script, host); }) == Fault::system);
     }
-    for (const std::string& script : {
-             done,
-             one_stanza,
-             "-> recipient-stanza 0\n\n" + done,
-             "-> recipient-stanza 1 mock\n\n" + done,
-             one_stanza + "-> labels\n\n-> labels\n\n" + done,
-             one_stanza + "-> labels x x\n\n" + done,
-         }) {
+    const std::array when_wrapping{
+        done,
+        one_stanza,
+        "-> recipient-stanza 0\n\n" + done,
+        "-> recipient-stanza 1 mock\n\n" + done,
+        one_stanza + "-> labels\n\n-> labels\n\n" + done,
+        one_stanza + "-> labels x x\n\n" + done,
+    };
+    for (const std::string& script : when_wrapping) {
         CAPTURE(script);
         const auto recipient = reciting("mock", script, host);
         CHECK(fault_of([&] { (void)recipient->wrap_for_age({}, rng); }) == Fault::system);
