@@ -50,6 +50,7 @@ Error unsupported(const std::string& what) {
 } // namespace
 
 void write_signature(const SecretKey& key, Source& message, Sink& out, Progress& progress) {
+    key.public_key.require_strength();
     WireWriter fields;
     fields.raw(bytes_of(signature_magic)).u32(signature_version).string(key.public_key.encoding());
     write_context(fields, sha512).string(sign_data(key, signed_data(message, sha512, progress)));

@@ -47,6 +47,7 @@ std::optional<age::Key> wrapping_key(const PublicKey& key, const age::Key& ours,
 } // namespace
 
 age::Stanza wrap(const PublicKey& key, const age::FileKey& file_key, Rng& rng) {
+    key.require_strength();
     const std::string type(key.type());
     if (key.is_rsa()) return {type, {tag_of(key)}, Rsa(key).encrypt(file_key.view(), rsa_label)};
     const auto ephemeral = rng.draw<age::Key>();

@@ -11,32 +11,34 @@
 namespace pkx::ssh {
 namespace {
 
-// In whole bytes, as age counts, since some programs made 2,047 bits when asked for 2,048.
-constexpr std::size_t least_modulus_bytes = 2048 / 8;
-constexpr std::size_t most_modulus_bytes = 16384 / 8;
+constexpr std::size_t least_rsa_bits = 2048;
+constexpr std::size_t least_rsa_bits_to_decrypt = 1024;
+constexpr std::size_t most_rsa_bits = 16384;
 constexpr std::size_t most_exponent_bytes = 4;
 constexpr std::size_t most_line_bytes = 64 * KiB;
 constexpr const char* public_key_noun = "the SSH public key";
 constexpr const char* use_another_key =
     "use an ssh-ed25519 or ssh-rsa key instead; in a list, remove the line or start it with #";
 
-std::optional<Error> objection_to_modulus(ByteView modulus) {
-    if (modulus.size() > most_modulus_bytes) {
+std::optional<Error> objection_to_modulus(ByteView modulus, std::size_t least_bits) {
+    const std::size_t bits =
+        modulus.empty() ? 0 : 8 * modulus.size() - std::countl_zero(modulus[0]);
+    if (bits > most_rsa_bits) {
         return Error(Fault::bad_input, "the RSA key is past the limit of 16,384 bits",
                      use_another_key);
     }
-    if (modulus.size() >= least_modulus_bytes) return std::nullopt;
+    if (bits >= least_bits) return std::nullopt;
     return Error(Fault::usage, "the RSA key has fewer than 2,048 bits, which is too weak",
                  "use a new key from 'ssh-keygen -t ed25519'; in a list, remove the line");
 }
 
-std::optional<Error> objection_to_key(ByteView encoding) {
+std::optional<Error> objection_to_key(ByteView encoding, std::size_t least_bits) {
     WireReader fields(encoding, public_key_noun);
     const std::string_view type = fields.text();
     if (type == ed25519_type) return std::nullopt;
     if (type == rsa_type) {
         fields.number_vartime();
-        return objection_to_modulus(fields.number_vartime());
+        return objection_to_modulus(fields.number_vartime(), least_bits);
     }
     if (type.ends_with("-cert-v01@openssh.com")) {
         return Error(Fault::usage, "it is an SSH certificate, where a plain key is needed",
@@ -45,6 +47,10 @@ std::optional<Error> objection_to_key(ByteView encoding) {
     const char* reason = type.starts_with("sk-") ? ", whose secret stays in a security key" : "";
     return Error(Fault::usage, "pkx cannot use an SSH key of type " + quote(type) + reason,
                  use_another_key);
+}
+
+void throw_any(const std::optional<Error>& objection) {
+    if (objection) throw Error(*objection);
 }
 
 /// Removes the first field, which ends at one of `ends` outside double quotes, and returns it.
@@ -95,7 +101,7 @@ PublicKey PublicKey::ed25519(ByteView point) {
 }
 
 PublicKey PublicKey::rsa(ByteView exponent, ByteView modulus) {
-    if (const auto objection = objection_to_modulus(modulus)) throw Error(*objection);
+    throw_any(objection_to_modulus(modulus, least_rsa_bits_to_decrypt));
     if (exponent.empty() || exponent.size() > most_exponent_bytes || exponent.back() % 2 == 0 ||
         (exponent.size() == 1 && exponent[0] == 1) || modulus.back() % 2 == 0) {
         throw damaged("the SSH key is not a valid RSA key");
@@ -104,7 +110,7 @@ PublicKey PublicKey::rsa(ByteView exponent, ByteView modulus) {
 }
 
 PublicKey PublicKey::decode(ByteView encoding) {
-    if (const auto objection = objection_to_key(encoding)) throw Error(*objection);
+    throw_any(objection_to_key(encoding, least_rsa_bits_to_decrypt));
     WireReader fields(encoding, public_key_noun);
     const bool is_rsa = fields.text() == rsa_type;
     const ByteView exponent = is_rsa ? fields.number_vartime() : ByteView();
@@ -115,6 +121,10 @@ PublicKey PublicKey::decode(ByteView encoding) {
 
 std::string_view PublicKey::type() const {
     return exponent_.empty() ? ed25519_type : rsa_type;
+}
+
+void PublicKey::require_strength() const {
+    if (is_rsa()) throw_any(objection_to_modulus(modulus(), least_rsa_bits));
 }
 
 Bytes PublicKey::encoding() const {
@@ -150,13 +160,13 @@ KeyLine::KeyLine(std::string_view line) {
 }
 
 std::optional<Error> KeyLine::objection() const {
-    if (!is_authority_) return objection_to_key(encoding_);
+    if (!is_authority_) return objection_to_key(encoding_, least_rsa_bits);
     return Error(Fault::usage, "it is marked cert-authority, so it is not a person's own key",
                  "give the keys of the people whom it certifies, and remove the line");
 }
 
 PublicKey KeyLine::key() const {
-    if (const auto error = objection()) throw Error(*error);
+    throw_any(objection());
     return PublicKey::decode(encoding_);
 }
 

@@ -27,6 +27,9 @@ public:
     [[nodiscard]] ByteView modulus() const { return number_; }
     [[nodiscard]] ByteView exponent() const { return exponent_; }
 
+    /// An RSA key of under 2,048 bits may open old files, and do nothing else.
+    void require_strength() const;
+
     /// The canonical one.
     [[nodiscard]] Bytes encoding() const;
     [[nodiscard]] Digest digest() const { return leaf_digest(encoding()); }

@@ -30,7 +30,7 @@ def made_once(tmp_path_factory):
         ("other", "-t", "ed25519"),
         ("ecdsa", "-t", "ecdsa"),
         ("rsa", "-t", "rsa", "-b", "2048"),
-        ("short", "-t", "rsa", "-b", "1024"),
+        ("short", "-t", "rsa", "-b", "2047"),
     ):
         run("ssh-keygen", *options, "-N", "", "-C", "me #1 at home", "-f", folder / name)
     run("ssh-keygen", "-s", folder / "ed25519", "-I", "me", folder / "other.pub")
@@ -127,7 +127,7 @@ def test_authorized_keys_as_people_keep_it(pkx):
 
 
 def test_an_unusable_line_is_named(pkx):
-    good, odd = line_of("ed25519"), b"\x7f" * 256
+    good, odd = line_of("ed25519"), b"\x7f" * 257
     for code, words, line in (
         (2, "'ecdsa-sha2-nistp256'", line_of("ecdsa")),
         (2, "'ssh-dss'", made_up_line("ssh-dss", odd, odd, odd, odd)),
@@ -194,6 +194,12 @@ def test_an_ed25519_key_in_pkcs8(pkx):
     write("key", f"-----BEGIN PRIVATE KEY-----\n{der}\n-----END PRIVATE KEY-----\n")
     sealed = run("age", "-e", "-i", "key", data=b"hi")
     assert pkx("decrypt", "-i", "key", data=sealed).stdout == b"hi"
+
+
+def test_a_short_rsa_key_is_read_so_that_it_can_open_old_files(pkx):
+    assert pkx("pubkey", "short").stdout.decode().strip() == line_of("short")
+    sealed = pkx("encrypt", "-r", "rsa.pub", data=b"hi").stdout
+    assert pkx("decrypt", "-i", "short", "-i", "rsa", data=sealed).stdout == b"hi"
 
 
 def test_secret_keys_that_are_unusable_or_damaged(pkx):
