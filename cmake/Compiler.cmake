@@ -2,6 +2,16 @@
 
 include(CheckCXXCompilerFlag)
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
+        message(FATAL_ERROR "pkx needs GCC 12 or Clang 14, or later, and ${CMAKE_CXX_COMPILER} is "
+            "GCC ${CMAKE_CXX_COMPILER_VERSION}. Remove ${PROJECT_BINARY_DIR}, and set CXX=g++-12.")
+    elseif(CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+        # It fires whenever a function returns a reference and takes any temporary.
+        add_compile_options(-Wno-dangling-reference)
+    endif()
+endif()
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -27,11 +37,7 @@ add_compile_definitions(_GLIBCXX_ASSERTIONS)
 
 # Fortified calls need the optimiser, and bypass the sanitizers. Some compilers set a level unasked.
 if(NOT PKX_SANITIZE AND NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
-    set(level 3)
-    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
-        set(level 2)
-    endif()
-    add_compile_options("SHELL:-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=${level}")
+    add_compile_options("SHELL:-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=3")
 endif()
 set(pkx_unoptimised -O0 -U_FORTIFY_SOURCE)
 

@@ -62,6 +62,10 @@ libraries=(libgmp-dev libsodium-dev libssl-dev zlib1g-dev libzstd-dev libgcrypt2
 
 need_build_packages() {
     need_packages g++ cmake make ninja-build libcli11-dev nlohmann-json3-dev "${libraries[@]}"
+    if [[ ! -v CXX && $(c++ -dumpversion) == 11 ]]; then # as on Ubuntu 22.04
+        need_packages g++-12
+        export CXX=g++-12
+    fi
     command -v pkg-config >/dev/null || need_packages pkgconf
     pkg-config --atleast-version=1.0.22 libsodium || scripts/fetch-libsodium
 }
