@@ -6,6 +6,7 @@
 #include "formats/json.hpp"
 
 #include <csv.h>
+#include <gcrypt.h>
 #include <gmp.h>
 #include <nlohmann/json.hpp>
 #include <openssl/crypto.h>
@@ -42,6 +43,7 @@ Json machine_json() {
             {"libraries",
              {{"pkx", PKX_VERSION},
               {"openssl", OpenSSL_version(OPENSSL_VERSION_STRING)},
+              {"gcrypt", gcry_check_version(nullptr)},
               {"gmp", gmp_version},
               {"libsodium", sodium_version_string()}}}};
 }

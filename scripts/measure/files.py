@@ -31,6 +31,18 @@ def large_files(targets: Targets, age: str) -> None:
         targets.faster(f"{job} 1 GiB, pipe to pipe", ours, "age", theirs, 2)
 
 
+def from_memory(targets: Targets, age: str) -> None:
+    """Nothing waits for a disk or a pipe here, so the ciphers and the threads set the pace."""
+    ours, as_age, theirs = race(f"{ENCRYPT} m", f"pkx {age} m", f"{age} m")
+    targets.faster("Encrypt 1 GiB, memory to nowhere", ours, "age", theirs, 2)
+    targets.faster("The same in age's format", as_age, "age", theirs, 2.2)
+    ours, as_age, theirs = race(
+        f"{DECRYPT} m.pkx", f"pkx {AGE_DECRYPT} m.age", f"{AGE_DECRYPT} m.age"
+    )
+    targets.faster("Decrypt 1 GiB, memory to nowhere", ours, "age", theirs, 2)
+    targets.faster("The same in age's format", as_age, "age", theirs, 2.2)
+
+
 def armor(targets: Targets, age: str) -> None:
     sh(f"head -c 256M m > a; {ENCRYPT} -a a > a.pkx; {age} -a -o a.age a; sync")
     for job, first, second in (
@@ -60,7 +72,7 @@ def small_files(targets: Targets, age: str) -> None:
     targets.faster("`--batch` of 1,000 files of 4 KiB, flushed", ours, "a loop over age", theirs, 5)
 
 
-def huge_file(targets: Targets) -> str:
+def huge_file(targets: Targets, age: str) -> str:
     rows = []
     for size in (1, 10):
         sh(f"rm -f out h h.pkx; truncate -s {size}G h")
@@ -71,6 +83,8 @@ def huge_file(targets: Targets) -> str:
         peak_mib(f"{DECRYPT} --force -o out a.pkx"),
     ]
     rows.append(["256 MiB, armored", *(f"{digits(peak)} MiB" for peak in peaks)])
+    peaks = [peak_mib(f"pkx {age} -o out m"), peak_mib(f"pkx {AGE_DECRYPT} -o out m.age")]
+    rows.append(["1 GiB in age's format", *(f"{digits(peak)} MiB" for peak in peaks)])
 
     sh(f"head -c 1M m | {ENCRYPT} -o one.pkx")
     far, near = race(
@@ -87,15 +101,16 @@ def measure() -> str:
     age = "age -r " + sh("age-keygen -y age.key").strip()
     targets = Targets()
     large_files(targets, age)
+    from_memory(targets, age)
     armor(targets, age)
     small_files(targets, age)
-    memory = huge_file(targets)
+    memory = huge_file(targets, age)
 
     machine = bench("ed25519 --op sign")["machine"]
-    version = sh("basename ../current/conda-meta/age-*.json").split("-")[1]
+    version = sh("age --version").strip().removeprefix("v")
     setting = (
         f"{machine['cores']} cores of {machine['cpu']} at about {machine['clock_ghz']:.1f} GHz, "
         f"back end {machine['backend']}{' with IFMA' if machine['ifma'] else ''}, "
-        f"OpenSSL {machine['libraries']['openssl']}; age {version}."
+        f"libgcrypt {machine['libraries']['gcrypt']}; age {version}. Both have post-quantum keys."
     )
     return f"{setting}\n\n{targets}\n\n{memory}"

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
+AGE = ROOT / ".cache/age/bin"
 PEERS = ROOT / ".cache/current/bin"
 # The same sources, linked to the newest OpenSSL, so that its baselines run in pkx's own process.
 CURRENT_PKX = str(ROOT / "build-current/pkx")
-os.environ["PATH"] = os.pathsep.join([str(ROOT / "build"), os.environ["PATH"], str(PEERS)])
+os.environ["PATH"] = os.pathsep.join(map(str, [ROOT / "build", AGE, os.environ["PATH"], PEERS]))
 
 KIB = 1024
 MIB = 1024 * KIB

@@ -11,7 +11,7 @@ from support import BINARY, ROOT, Pkx
 
 CHECK = BINARY.parent / "tests/check_constant_time"
 QUICK = [
-    *("cs", "short-cs", "linear-cs", "fast-short-cs:ffdhe2048", "hashed-elgamal:2048x8"),
+    *("xwing", "cs", "short-cs", "linear-cs", "fast-short-cs:ffdhe2048", "hashed-elgamal:2048x8"),
     *("smes:7", "cs-smes:9", "elgamal", "elgamal:t30-q32", "elgamal:t30-q128", "elgamal:t6-q176"),
     *("calc", "ed25519"),
 ]
