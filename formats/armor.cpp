@@ -219,13 +219,18 @@ void ArmorSource::gather_letters() {
 }
 
 void ArmorSource::read_end() {
-    const std::optional<Buffer> rest = read_all(text_, 1 * MiB);
-    const std::string tail = std::string(unread_) + std::string(rest ? text_of(rest->view()) : "");
     const std::string expected = marker("END", label_);
+    std::string tail(unread_);
+    // A letter at a time, so that damage is not kept waiting for a stream that stays open.
+    for (std::array<char, 1> next{}; tail.size() < expected.size() && expected.starts_with(tail) &&
+                                     text_.read(mutable_bytes_of(next)) == 1;) {
+        tail += next[0];
+    }
     if (!tail.starts_with(expected)) {
         throw damaged("the armor is damaged: it has a stray '-' or a wrong END line");
     }
-    if (!rest || trim(tail) != expected) {
+    const auto rest = trim(tail) == expected ? read_all(text_, 1 * MiB) : std::nullopt;
+    if (!rest || !trim(text_of(rest->view())).empty()) {
         throw Error(Fault::bad_input, "more text follows the armor's END line",
                     "keep one object to a file, with nothing after its END line");
     }

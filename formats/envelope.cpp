@@ -21,6 +21,17 @@ constexpr std::size_t most_json_payload_bytes =
 /// Room for the largest payload and header in base64, however they are indented.
 constexpr std::size_t most_json_bytes = 112 * MiB;
 
+std::string_view only_key_line(std::string_view text) {
+    std::string_view found;
+    for_each_line(text, [&](std::string_view line) {
+        line = trim(line.substr(0, line.find('#')));
+        if (line.empty() || std::exchange(found, line).empty()) return;
+        throw Error(Fault::bad_input, "it is a list, or the key is broken across lines",
+                    "give one key, on one line");
+    });
+    return found;
+}
+
 Error wrong_type(const ObjectType& found, const ObjectType& wanted) {
     std::string remedy = "check the order of the arguments; 'pkx inspect' says what a file is";
     if (found.name == public_key_type && wanted.is_secret) {
@@ -107,11 +118,7 @@ void EnvelopeReader::read_whole_text(FileKind kind, std::size_t limit) {
         json_payload_ = std::move(json.payload);
         format_ = Format::json;
     } else {
-        if (text.find("\npkx1") != std::string_view::npos) {
-            throw Error(Fault::bad_input, "it is a list of public keys, where one is needed",
-                        "give the key's own line or file");
-        }
-        stored_ = read_key_line(text);
+        stored_ = read_key_line(only_key_line(text));
         format_ = std::nullopt;
     }
     add_layer<MemorySource>(json_payload_.view());

@@ -36,19 +36,20 @@ std::string as_table(const Json& facts) {
 
 void run(const Arguments& arguments) {
     Input input(arguments.input_path());
+    const bool wants_key = arguments.has("identity") || arguments.has("show-file-key");
     std::optional<Keyring> keyring;
-    for (const char* option : {"identity", "show-file-key", "passphrase-file", "passphrase-fd"}) {
-        if (arguments.has(option) && !keyring) keyring.emplace(arguments);
+    if (wants_key || arguments.has("passphrase-file") || arguments.has("passphrase-fd")) {
+        keyring.emplace(arguments);
     }
     Json facts;
     concerning(input.name(), [&] {
         PeekSource source(input);
         const auto file = describe(source, facts);
-        if (!keyring) return;
-        if (!file) {
+        if (wants_key && !file) {
             throw Error(Fault::bad_input, "it is not an encrypted file, so no key opens it",
                         "inspect it without a key");
         }
+        if (!keyring || !file) return;
         keyring->unlock(*file);
         facts["opens"] = true;
         if (arguments.has("show-file-key")) facts["file_key"] = to_hex(file->file_key());

@@ -4,6 +4,7 @@
 #include "containers/keys/key_files.hpp"
 #include "containers/keys/scheme_key.hpp"
 #include "containers/strength.hpp"
+#include "formats/text.hpp"
 #include "formats/types/types.hpp"
 
 #include <unistd.h>
@@ -73,16 +74,18 @@ PublicKey default_public_key(const Arguments& arguments) {
 }
 
 bool is_key_itself(const std::string& path_or_line) {
-    constexpr std::size_t shorter_than_any_key = 40;
-    const FileKind kind = kind_of(path_or_line);
-    if (!is_public_key_line(kind) && !is_secret_key(kind)) return false;
-    // A key wins over a file of that name, which someone else could have planted.
-    const std::size_t end_of_type = path_or_line.find_first_of("./: ");
-    const bool is_like_path =
-        end_of_type != std::string::npos &&
-        (path_or_line[end_of_type] == '.' || path_or_line[end_of_type] == '/');
-    if (path_or_line.size() <= shorter_than_any_key) return path_or_line.starts_with("pkx1:");
-    return !is_like_path || (path_or_line.find(' ') != std::string::npos && !exists(path_or_line));
+    // What has a key's whole shape wins over a file of that name, which someone could have planted.
+    const std::string_view word = trim(path_or_line);
+    const FileKind kind = kind_of(word);
+    if (kind == FileKind::key_line) return word.find("pkx1:") != std::string_view::npos;
+    if (kind == FileKind::ssh_public_key) return word.find("AAAA") != std::string_view::npos;
+    if (kind != FileKind::age_public_key) return false;
+    constexpr std::size_t shortest_native_key = 62;
+    const std::string_view key = word.substr(0, word.find_first_of(" \t\r\n"));
+    if (key.find('/') != std::string_view::npos || key.find('.', key.rfind('1')) < key.size()) {
+        return false;
+    }
+    return key.size() >= shortest_native_key || !exists(path_or_line);
 }
 
 PublicKey load_public_key(const std::string& path_or_line) {

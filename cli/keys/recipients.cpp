@@ -6,11 +6,33 @@
 #include "containers/keys/passphrase.hpp"
 #include "containers/keys/scheme_key.hpp"
 #include "containers/strength.hpp"
+#include "formats/text.hpp"
 
 namespace pkx::cli {
 namespace {
 
-Recipients load_list(const std::string& path, KeyHost& host, std::size_t files) {
+Recipients load_one(const std::string& path_or_line, KeyHost& host, std::size_t files) {
+    if (is_key_itself(path_or_line)) return only(parse_one_recipient(path_or_line, host, files));
+    Recipients found = load_recipient_list(path_or_line, host, files);
+    if (found.size() == 1) return found;
+    throw Error(Fault::bad_input, path_or_line + ": it is a list of public keys",
+                "give a list with -R");
+}
+
+} // namespace
+
+std::unique_ptr<Recipient> parse_one_recipient(const std::string& word, KeyHost& host,
+                                               std::size_t files) {
+    return concerning("-r", [&] {
+        const std::string_view line = trim(word);
+        if (line.find_first_of("\r\n") == std::string_view::npos) {
+            return parse_recipient(line, {"-r", host, files});
+        }
+        throw Error(Fault::bad_input, "it has several lines", "give one key, or a list with -R");
+    });
+}
+
+Recipients load_recipient_list(const std::string& path, KeyHost& host, std::size_t files) {
     Input input(path);
     return concerning(input.name(), [&] {
         Recipients list = read_recipients(input, {input.name(), host, files});
@@ -19,20 +41,6 @@ Recipients load_list(const std::string& path, KeyHost& host, std::size_t files) 
                     "add a line from 'pkx pubkey --line' for each recipient");
     });
 }
-
-Recipients load_one(const std::string& path_or_line, KeyHost& host, std::size_t files) {
-    if (is_key_itself(path_or_line)) {
-        return only(concerning("-r", [&] {
-            return parse_recipient(path_or_line, {"-r", host, files});
-        }));
-    }
-    Recipients found = load_list(path_or_line, host, files);
-    if (found.size() == 1) return found;
-    throw Error(Fault::bad_input, path_or_line + ": it is a list of public keys",
-                "give a list with -R");
-}
-
-} // namespace
 
 std::vector<Option> recipient_options() {
     return {
@@ -59,7 +67,7 @@ ChosenRecipients::ChosenRecipients(const Arguments& arguments, std::string_view 
         if (seen.insert(name).second) add(load_one(name, host_, files));
     }
     for (const std::string& path : arguments.values("recipients-file")) {
-        add(load_list(path, host_, files));
+        add(load_recipient_list(path, host_, files));
     }
     if (arguments.has("passphrase") || host_.has_passphrase()) {
         list_.add(passphrase_recipient([this] { return host_.ask_new_passphrase(); }));
@@ -80,8 +88,9 @@ void ChosenRecipients::add(Recipients recipients) {
 
 FilePlan ChosenRecipients::plan(const Arguments& arguments, FileFormat usual) const {
     const std::optional<std::string> named = arguments.value("format");
+    if (named == "age") usual = {Container::age, Format::binary};
     if (named && named != "age") return {list_, {Container::pkx, chosen_format(arguments).value()}};
-    FileFormat format{named || list_.wants_age() ? Container::age : usual.container,
+    FileFormat format{list_.wants_age() ? Container::age : usual.container,
                       usual.spelling};
     // age has no JSON, so text stays text as armor.
     const bool was_json = format.container == Container::age && usual.spelling == Format::json;

@@ -11,6 +11,12 @@ namespace pkx::cli {
 /// --format, with age among its choices.
 [[nodiscard]] Option file_format_option(std::string_view help);
 
+/// A key that is spelled out after -r, to wrap so many files.
+[[nodiscard]] std::unique_ptr<Recipient> parse_one_recipient(const std::string& word, KeyHost& host,
+                                                             std::size_t files = 1);
+[[nodiscard]] Recipients load_recipient_list(const std::string& path, KeyHost& host,
+                                             std::size_t files = 1);
+
 class ChosenRecipients {
 public:
     /// Loads the keys of -r and -R, for so many files, and refuses a weak or self-weakening list.

@@ -39,7 +39,7 @@ def test_a_default_key_is_an_age_recipient(pkx):
     assert (run("age", "-d", "-i", "id", data=done.stdout), done.stderr) == (b"hi", "")
     facts = pkx.json("inspect", "--json", "-i", "alice.key", data=done.stdout)
     assert (facts["format"], facts["quantum_resistant"]) == ("age", True)
-    assert facts["recipients"] == [{"scheme": "mlkem768x25519"}] * 2
+    assert facts["recipients"] == [{"scheme": "mlkem768x25519"}] * 3
 
 
 def test_every_kind_of_key_rides_in_both_containers(pkx):
@@ -99,7 +99,10 @@ def test_an_unusable_line_is_named_and_a_secret_is_never_shown(pkx):
             code, "line 3", "encrypt", "-R", write("list", f"{recipient}\n\n{line}\n")
         )
         assert secret not in done.stderr
-    assert secret not in pkx.refuses(2, "secret key", "encrypt", "-r", secret).stderr
+    for slip in (["encrypt", "-r"], ["encrypt", "-R"], ["decrypt", "-i"], ["pubkey"], ["inspect"]):
+        for key, part in ((secret, secret), (read("alice.key").decode(), '"key"')):
+            assert part not in pkx.refuses(2, "secret key", *slip, key).stderr
+    pkx.refuses(4, "several lines", "encrypt", "-r", f"{recipient} # a\n{age_key('other')} # b")
     write("typo", f"{secret}\n{secret[:-1]}\n").chmod(0o600)
     assert secret[:-1] not in pkx.refuses(4, "line 2", "decrypt", "-i", "typo").stderr
     pkx.refuses(2, "it is a public key", "decrypt", "-i", write("pub", recipient))

@@ -205,3 +205,31 @@ def test_a_batch_and_rekey_with_a_passphrase(pkx):
     pkx("decrypt", *phrase, "--batch", "-o", "out", "a.pkx", "b.pkx")
     assert read("out/a") + read("out/b") == b"1\n2\n"
     pkx.refuses(2, "--force", "rekey", *phrase, "-r", "bob.pub", "a.pkx")
+
+
+def test_a_key_that_shares_a_half_does_not_displace_the_real_one(pkx):
+    alice, bob = (
+        Frame.decode("public-key", pkx("pubkey", "--format", "binary", f"{name}.pub").stdout)
+        for name in ("alice", "bob")
+    )
+    alice.body = alice.body[:-32] + bob.body[-32:]
+    write("twin.pub", alice.encode())
+    pkx("encrypt", "-r", "twin.pub", "-r", "alice.pub", "-o", "m.pkx", data=b"hi")
+    assert pkx("decrypt", "-i", "alice.key", "m.pkx").stdout == b"hi"
+    pkx.refuses(2, "lose access", "rekey", "-i", "alice.key", "-r", "twin.pub", "m.pkx")
+
+
+def test_a_secret_key_of_the_wrong_size_is_refused_in_either_container(pkx):
+    frame = Frame.decode("secret-key", pkx("convert", "--format", "binary", "alice.key").stdout)
+    frame.body = frame.body[:32]
+    for container in ("binary", "age"):
+        sealed = pkx("encrypt", "-r", "alice.pub", "--format", container).stdout
+        pkx.refuses(4, "wrong size", "decrypt", "-i", write("short", frame.encode()), data=sealed)
+
+
+@pytest.mark.parametrize(
+    "name", ["ssh-backups-recipient-for-the-production-team", "age1backup", "age1 k.pub", "pkx1"]
+)
+def test_a_file_whose_name_starts_like_a_key(pkx, name):
+    sealed = pkx("encrypt", "-r", write(name, read("alice.pub")), data=b"hi").stdout
+    assert pkx("decrypt", "-i", "alice.key", data=sealed).stdout == b"hi"

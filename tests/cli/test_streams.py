@@ -56,13 +56,15 @@ def test_whole_chunks_pass_through_while_the_input_pauses(spelling):
     assert (sealer.wait(), opener.wait()) == (0, 0)
 
 
-@pytest.mark.parametrize("spelling", ["binary", "armor"])
+@pytest.mark.parametrize("spelling", ["binary", "armor", "armor with a stray dash"])
 def test_damage_ends_decrypt_although_its_input_stays_open(pkx, spelling):
     sealed = bytearray(pkx("encrypt", "-r", "alice.pub", data=noise(2 * MIB)).stdout)
     sealed[MIB + 10 * KIB] ^= 1
     cut = bytes(sealed[: MIB + 300 * KIB])
-    if spelling == "armor":
+    if spelling != "binary":
         cut = pkx("convert", "-a", data=cut).stdout.rpartition(b"-----END")[0]
+    if "dash" in spelling:
+        cut = cut[:50_000] + b"-" + cut[50_000:50_005]
     write("cut", cut)
     for _ in range(5):
         reader, writer = os.pipe()
