@@ -1,6 +1,7 @@
 #include "formats/lines.hpp"
 
 #include "core/spelling.hpp"
+#include "core/topic.hpp"
 #include "formats/key_line.hpp"
 #include "formats/keys.hpp"
 #include "formats/text.hpp"
@@ -93,7 +94,7 @@ std::vector<vote::Voter> read_roster(Source& source) {
         if (entry.starts_with('#')) return;
         if (!entry.starts_with(key_line_start)) {
             throw Error(Fault::bad_input, "it is not a one-line public key",
-                        "write what 'pkx pubkey --line' prints, then # and the voter's name");
+                        "write the key on one line, then # and the voter's name", Topic::key_line);
         }
         if (roster.size() == vote::most_voters) throw vote::too_many_voters();
         const std::size_t comment = std::min(entry.find('#'), entry.size());
@@ -102,8 +103,8 @@ std::vector<vote::Voter> read_roster(Source& source) {
         roster.back().key.scheme().require(Use::sign);
     });
     if (roster.empty()) {
-        throw Error(Fault::usage, "it holds no keys",
-                    "add a line from 'pkx pubkey --line' for each voter");
+        throw Error(Fault::usage, "it holds no keys", "add a one-line public key for each voter",
+                    Topic::key_line);
     }
     return roster;
 }

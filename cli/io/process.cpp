@@ -1,5 +1,6 @@
 #include "cli/io/process.hpp"
 
+#include "cli/advice.hpp"
 #include "cli/io/signals.hpp"
 #include "platform/process.hpp"
 
@@ -45,7 +46,7 @@ Error current_error() {
     try {
         throw;
     } catch (const Error& error) {
-        return error;
+        return with_advice(error);
     } catch (const std::bad_alloc&) {
         return {Fault::system, "out of memory", "free some memory, or raise the limit on it"};
     } catch (const std::exception& error) {

@@ -1,6 +1,7 @@
 #include "formats/csv/dialect.hpp"
 
 #include "core/spelling.hpp"
+#include "core/topic.hpp"
 #include "formats/csv/names.hpp"
 #include "formats/frame.hpp"
 #include "formats/text.hpp"
@@ -126,7 +127,7 @@ std::optional<Reading> likeliest(std::vector<Reading> readings) {
         throw Error(Fault::bad_input,
                     "its cells could be separated by " + spelled(readings[0]) + " or by " +
                         spelled(readings[1]),
-                    "say which, with --separator comma, semicolon or tab");
+                    "say which", Topic::csv_separator);
     }
     return readings[0];
 }
@@ -140,18 +141,18 @@ std::vector<std::string> read_names(RandomAccess& file, const Dialect& dialect,
     const std::string row = std::to_string(wanted);
     if (reader.row() != wanted || used_width(reader.cells()) == 0) {
         if (!options.header_row) throw Error(Fault::bad_input, "it is empty", "check the file");
-        throw Error(Fault::usage, "row " + row + " is empty",
-                    "check the number after --header-row");
+        throw Error(Fault::usage, "row " + row + " is empty", "check which row names the columns",
+                    Topic::csv_header_row);
     }
     std::vector<std::string> names;
     for (const std::string_view cell : reader.cells().first(used_width(reader.cells()))) {
         if (!options.header_row && is_number(cell)) {
-            throw Error(Fault::bad_input,
-                        "row " + row + " should name the columns, but holds the number " +
-                            quote(cell),
-                        "add a row with a name for each column; if these are the names, add "
-                        "--header-row " +
-                            row);
+            throw Error(
+                Fault::bad_input,
+                "row " + row + " should name the columns, but holds the number " + quote(cell),
+                "add a row with a name for each column; if these are the names, choose row " + row +
+                    " as the header",
+                Topic::csv_header_row);
         }
         names.push_back(name_in(cell));
     }

@@ -1,6 +1,7 @@
 #include "formats/csv/profile.hpp"
 
 #include "core/spelling.hpp"
+#include "core/topic.hpp"
 
 namespace pkx::csv {
 namespace {
@@ -79,7 +80,8 @@ void ColumnProfile::require_no_word() const {
     }
     throw Error(Fault::bad_input, where(word_) + " is not a number",
                 "correct the cell, or leave it empty if the value is missing; or name the columns "
-                "to keep with --columns, or the row of names with --header-row");
+                "to keep, or the row of names",
+                Topic::csv_columns_or_header);
 }
 
 void ColumnProfile::report_marks(MarksSeen& seen) const {
@@ -93,8 +95,8 @@ Mark ColumnProfile::mark(std::optional<Mark> given, MarksSeen seen, bool is_plai
     if (given) {
         const Witness& other = given == Mark::point ? needs_comma : needs_point;
         if (!other) return *given;
-        throw Error(Fault::bad_input, where(other) + " does not have the mark that --decimal names",
-                    "correct the cell or the option");
+        throw Error(Fault::bad_input, where(other) + " does not have the chosen decimal mark",
+                    "correct the cell or the choice", Topic::csv_decimal_mark);
     }
     if (needs_point && needs_comma) {
         throw Error(Fault::bad_input,
@@ -109,17 +111,17 @@ Mark ColumnProfile::mark(std::optional<Mark> given, MarksSeen seen, bool is_plai
     throw Error(Fault::bad_input,
                 where(two_way_comma_ ? two_way_comma_ : two_way_point_) +
                     " could have three decimals, or a mark between its thousands",
-                "name the decimal mark, with --decimal point or --decimal comma");
+                "name the decimal mark", Topic::csv_decimal_mark);
 }
 
 calc::Column ColumnProfile::column(Mark mark) const {
     const Extent& extent = mark == Mark::point ? by_point_ : by_comma_;
-    const std::string remedy = "keep fewer decimal places with --round N, or leave the column "
-                               "out by naming the others with --columns";
+    const std::string remedy =
+        "keep fewer decimal places, or leave the column out by naming the others";
     if (extent.too_long) {
         throw Error(Fault::bad_input,
                     where(extent.too_long) + " is past the limit of 64 bits or 18 decimal places",
-                    remedy);
+                    remedy, Topic::csv_columns_or_rounding);
     }
     const unsigned bits = calc::width_for(calc::integer_of(extent.largest) /
                                           calc::power_of_ten(most_places - extent.places));
@@ -128,7 +130,7 @@ calc::Column ColumnProfile::column(Mark mark) const {
                     where(extent.largest_row) + "with the column's " +
                         std::to_string(extent.places) +
                         " decimal places, the number is past the limit of 64 bits",
-                    remedy);
+                    remedy, Topic::csv_columns_or_rounding);
     }
     return {name_, bits, extent.places, has_missing_};
 }

@@ -1,6 +1,7 @@
 #include "formats/csv/reader.hpp"
 
 #include "core/spelling.hpp"
+#include "core/topic.hpp"
 #include "formats/csv/names.hpp"
 #include "formats/csv/profile.hpp"
 #include "formats/text.hpp"
@@ -31,7 +32,9 @@ public:
             const std::string_view name = trim(list.substr(start, end - start), " \"");
             if (!take(name)) {
                 throw Error(Fault::usage, "it has no column " + quote(name),
-                            did_you_mean(name, names_) + "check --columns against its header");
+                            did_you_mean(name, names_) +
+                                "check the chosen columns against its header",
+                            Topic::csv_columns);
             }
             start = end + 1;
         }
@@ -102,14 +105,14 @@ void leave_out_text(std::vector<ColumnProfile>& profiles, std::vector<std::strin
 void require_good_names(std::span<const ColumnProfile> profiles) {
     if (profiles.size() > calc::most_columns) {
         throw Error(Fault::bad_input, "it is past the limit of 16,384 columns",
-                    "name the columns to keep with --columns");
+                    "name the columns to keep", Topic::csv_columns);
     }
     std::set<std::string> seen;
     for (const ColumnProfile& profile : profiles) {
         require_storable(profile.name());
         if (!seen.insert(profile.name()).second) {
             throw Error(Fault::bad_input, "two columns are named " + quote(profile.name()),
-                        "rename one, or name the other columns with --columns");
+                        "rename one, or name the other columns to keep", Topic::csv_columns);
         }
     }
 }
@@ -136,7 +139,8 @@ bool TableReader::is_kept(const RecordReader& reader) const {
         if (options_.totals == Totals::drop) return false;
         throw Error(Fault::bad_input,
                     row() + " starts with " + quote(first) + ", so it may total the other rows",
-                    "add --totals drop to leave such rows out, or --totals keep if they are data");
+                    "say whether to leave such rows out, or to keep them as data",
+                    Topic::csv_totals);
     }
     const std::size_t width = dialect_.names.size();
     if (cells.size() < width || used_width(cells) > width) {
@@ -146,7 +150,8 @@ bool TableReader::is_kept(const RecordReader& reader) const {
                         ", but the header in row " + std::to_string(dialect_.header_row) + " has " +
                         std::to_string(width),
                     "give every row a cell for each column, and quote any cell that holds the "
-                    "separator; or set --separator or --header-row");
+                    "separator; or name the separator or the header",
+                    Topic::csv_separator_or_header);
     }
     return true;
 }

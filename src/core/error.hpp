@@ -1,6 +1,7 @@
 // The one exception type.
 #pragma once
 
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 
@@ -14,23 +15,27 @@ enum class Fault {
     bad_input = 4, ///< damaged, altered, foreign, too new or past a limit
 };
 
+enum class Topic : std::uint8_t; // in topic.hpp
+
 /// A cause and a remedy, one line each, in lower case and without a full stop.
 class Error : public std::runtime_error {
 public:
-    Error(Fault fault, const std::string& cause, const std::string& remedy)
-        : std::runtime_error(cause), fault_(fault), remedy_(remedy) {}
+    Error(Fault fault, const std::string& cause, const std::string& remedy, Topic topic = {})
+        : std::runtime_error(cause), fault_(fault), topic_(topic), remedy_(remedy) {}
 
     [[nodiscard]] Fault fault() const { return fault_; }
     [[nodiscard]] std::string cause() const { return what(); }
     [[nodiscard]] std::string remedy() const { return remedy_.what(); }
+    [[nodiscard]] Topic topic() const { return topic_; }
 
     /// The same error, said of a named thing such as a file.
     [[nodiscard]] Error about(const std::string& subject) const {
-        return {fault_, subject + ": " + cause(), remedy()};
+        return {fault_, subject + ": " + cause(), remedy(), topic_};
     }
 
 private:
     Fault fault_;
+    Topic topic_;
     std::runtime_error remedy_; // copies without throwing, unlike a string
 };
 

@@ -1,6 +1,6 @@
 #include "groups/torus.hpp"
 
-#include "core/error.hpp"
+#include "core/topic.hpp"
 
 namespace pkx {
 namespace {
@@ -67,7 +67,7 @@ const Torus::Element& Torus::generator() const {
         point.set_vartime(0, theta_ ? 1 : 2); // (b_0, 0) or (2, 0)
         if (std::optional<Element> g = into_subgroup(point)) return *g;
         throw Error(Fault::usage, "the torus " + parameters_.name + " has no standard generator",
-                    "make another set with 'pkx params --q-bits N'");
+                    "use another set", Topic::new_torus);
     });
 }
 

@@ -1,7 +1,7 @@
 #include "groups/torus_parameters.hpp"
 
 #include "arith/tower/tower.hpp"
-#include "core/error.hpp"
+#include "core/topic.hpp"
 
 #include <cmath>
 
@@ -86,7 +86,7 @@ TorusParameters t30_parameters(const mpz_class& q, const mpz_class& l) {
     const auto require = [](bool holds, const std::string& rule) {
         if (holds) return;
         throw Error(Fault::usage, "not a valid T30 set: " + rule,
-                    "check the name, or make a new set with 'pkx params --q-bits N'");
+                    "check the name, or use a new set", Topic::new_torus);
     };
     require(bit_length(q) >= least_q_bits && bit_length(q) <= most_q_bits,
             "q must have " + std::to_string(least_q_bits) + " to " + std::to_string(most_q_bits) +

@@ -1,6 +1,7 @@
 #include "protocols/keyed_list.hpp"
 
 #include "core/codec.hpp"
+#include "core/topic.hpp"
 #include "schemes/elgamal/keys.hpp"
 #include "schemes/registry.hpp"
 
@@ -46,7 +47,7 @@ void KeyedList::require_key(const Scheme& key_scheme, const Fingerprint& fingerp
     throw Error(Fault::wrong_key,
                 "it is under another key: " + scheme->name() + " " + abbreviated(recipient) +
                     ", not " + key_scheme.name() + " " + abbreviated(fingerprint),
-                "give the key that it was made for; 'pkx inspect' shows a key's fingerprint");
+                "give the key that it was made for", Topic::fingerprint);
 }
 
 std::string abbreviated(const Digest& digest) {

@@ -1,7 +1,7 @@
 #include "schemes/registry.hpp"
 
-#include "core/error.hpp"
 #include "core/spelling.hpp"
+#include "core/topic.hpp"
 #include "schemes/calc/calc.hpp"
 #include "schemes/cramer_shoup/cramer_shoup.hpp"
 #include "schemes/cs_smes/cs_smes.hpp"
@@ -64,7 +64,7 @@ Error unknown_scheme(std::string_view name) {
     std::vector<std::string> known = listed_scheme_names();
     for (const Family& family : families()) known.emplace_back(family.name);
     return {Fault::usage, "unknown scheme " + quote(name),
-            did_you_mean(name, known) + "'pkx schemes' lists them all"};
+            did_you_mean(name, known) + "check the name against the known schemes", Topic::schemes};
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #include "schemes/scheme.hpp"
 
-#include "core/error.hpp"
+#include "core/topic.hpp"
 
 namespace pkx {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 Error unfit(const Scheme& scheme, Use use) {
     const std::string verb(name_of(use));
     return {Fault::usage, "a key of scheme " + scheme.name() + " cannot be used to " + verb,
-            "use a key whose scheme has '" + verb + "' among its uses in 'pkx schemes'"};
+            "use a key whose scheme has '" + verb + "' among its uses", Topic::schemes};
 }
 
 } // namespace

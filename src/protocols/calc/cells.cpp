@@ -1,5 +1,6 @@
 #include "protocols/calc/cells.hpp"
 
+#include "core/topic.hpp"
 #include "protocols/calc/protocol.hpp"
 
 namespace pkx::calc {
@@ -18,7 +19,7 @@ FileKey open_header(ByteView header, const Decapsulator& key) {
     std::optional<FileKey> file_key = unwrap_file_key(Header::decode(header), key);
     if (!file_key) {
         throw Error(Fault::wrong_key, "it is not encrypted to this key",
-                    "give -i the secret half of the key that it was encrypted to");
+                    "give the secret half of the key that it was encrypted to", Topic::secret_key);
     }
     return std::move(*file_key);
 }

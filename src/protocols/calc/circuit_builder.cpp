@@ -1,6 +1,6 @@
 #include "protocols/calc/circuit_builder.hpp"
 
-#include "core/error.hpp"
+#include "core/topic.hpp"
 
 namespace pkx::calc {
 namespace {
@@ -13,8 +13,8 @@ void require_fits(const mpz_class& bound) {
     throw Error(Fault::usage,
                 "it could overflow: by the widths of its columns it may need " +
                     std::to_string(bits) + " bits or more, and the servers have 128",
-                "lower its degree, or encrypt the table again with --round to narrow its columns; "
-                "'pkx inspect' shows the widths");
+                "lower its degree, or encrypt the table again with narrower columns",
+                Topic::column_widths);
 }
 
 void require_room(std::size_t used) {

@@ -1,5 +1,6 @@
 #include "protocols/calc/owner.hpp"
 
+#include "core/topic.hpp"
 #include "protocols/calc/protocol.hpp"
 
 namespace pkx::calc {
@@ -50,7 +51,7 @@ std::vector<Answer> Query::run(Rng& rng, RowSink* rows, Progress& progress) {
         "the challenge");
     if (greeting.array<sizeof(Fingerprint)>() != key_.fingerprint()) {
         throw Error(Fault::wrong_key, "the transformation server holds another key",
-                    "start it with a copy of the key that -i names here");
+                    "start it with a copy of the owner's key", Topic::secret_key);
     }
     request.challenge = greeting.array<sizeof(Nonce)>();
     rng.fill(request.nonce);

@@ -1,6 +1,7 @@
 #include "protocols/calc/plan.hpp"
 
 #include "core/spelling.hpp"
+#include "core/topic.hpp"
 
 #include <set>
 
@@ -57,7 +58,8 @@ private:
             }
             known.push_back(column.name);
         }
-        return {Fault::usage, cause, did_you_mean(name, known) + "'pkx inspect' lists its columns"};
+        return {Fault::usage, cause, did_you_mean(name, known) + "check the name against the table",
+                Topic::table_columns};
     }
 
     const NamedTable& table_;

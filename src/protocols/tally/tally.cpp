@@ -1,5 +1,6 @@
 #include "protocols/tally/tally.hpp"
 
+#include "core/topic.hpp"
 #include "protocols/tally/logarithms.hpp"
 #include "protocols/tally/shuffle.hpp"
 #include "schemes/elgamal/keys.hpp"
@@ -179,9 +180,9 @@ Values decrypt_vartime(const SecretKey& key, const KeyedList& list, std::uint64_
         throw Error(Fault::bad_input,
                     "value " + std::to_string(beyond - values.begin() + 1) +
                         " is out of range: it is not a number from 0 to " + std::to_string(limit),
-                    limit < largest_value ? "search further with --max; if no limit finds it, the "
-                                            "list was altered"
-                                          : "add fewer values; a sum must stay below 2^48");
+                    limit < largest_value ? "search further, unless the list was altered"
+                                          : "add fewer values; a sum must stay below 2^48",
+                    limit < largest_value ? Topic::search_limit : Topic::none);
     }
     return values;
 }

@@ -1,6 +1,7 @@
 #include "protocols/vote/election.hpp"
 
 #include "core/codec.hpp"
+#include "core/topic.hpp"
 #include "protocols/keyed_list.hpp"
 #include "schemes/registry.hpp"
 
@@ -26,7 +27,7 @@ Voter read_voter(ByteReader& reader) {
 
 Error too_many_voters() {
     return {Fault::bad_input, "the roster is past the limit of 1,000 voters",
-            "hold several smaller elections, or use 'pkx tally'"};
+            "hold several smaller elections, or add up encrypted numbers instead", Topic::tally};
 }
 
 Election Election::create(const Scheme& scheme, std::string_view question,
@@ -71,7 +72,7 @@ std::size_t Election::index_of(const Fingerprint& key) const {
         if (roster_[i].key.fingerprint() == key) return i;
     }
     throw Error(Fault::wrong_key, "the key " + abbreviated(key) + " is not on the roster",
-                "give a voter's key; 'pkx vote status' lists them");
+                "give a voter's key", Topic::board_status);
 }
 
 std::string Election::describe(std::size_t voter) const {

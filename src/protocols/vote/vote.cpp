@@ -1,6 +1,7 @@
 #include "protocols/vote/vote.hpp"
 
 #include "core/codec.hpp"
+#include "core/topic.hpp"
 #include "protocols/vote/audit.hpp"
 #include "schemes/elgamal/keys.hpp"
 
@@ -8,8 +9,8 @@ namespace pkx::vote {
 namespace {
 
 Error wrong_state(const std::string& cause) {
-    return {Fault::wrong_key, cause,
-            "give the state that 'pkx vote register' wrote for this board"};
+    return {Fault::wrong_key, cause, "give the state from the registration on this board",
+            Topic::voter_state};
 }
 
 Scalar exponent_of(const ScalarField& field, const Election& election, const SecretKey& key,
@@ -71,7 +72,7 @@ std::size_t require_turn(const Board& board, Round round, const Fingerprint& key
     throw Error(Fault::usage,
                 "the " + name_of(round) + " of " + board.election().describe(voter) +
                     " is already on the board",
-                "a post is final; 'pkx vote status' shows who has yet to post");
+                "a post is final", Topic::board_status);
 }
 
 Post register_voter(const Board& board, const SecretKey& key, const State& state, Rng& rng) {

@@ -1,5 +1,6 @@
 #include "schemes/elgamal/elgamal.hpp"
 
+#include "core/topic.hpp"
 #include "schemes/elgamal/encryption.hpp"
 #include "schemes/elgamal/keys.hpp"
 #include "schemes/elgamal/signature.hpp"
@@ -72,7 +73,7 @@ AnyGroup group_of(const Scheme& scheme) {
     if (const auto* on = dynamic_cast<const ElGamal<Ristretto255>*>(&scheme)) return &on->group();
     if (const auto* on = dynamic_cast<const ElGamal<Torus>*>(&scheme)) return &on->group();
     throw Error(Fault::usage, "this needs an elgamal scheme, not " + scheme.name(),
-                "make a key with 'pkx keygen -s elgamal'");
+                "use an elgamal key", Topic::new_elgamal_key);
 }
 
 } // namespace elgamal

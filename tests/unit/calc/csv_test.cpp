@@ -111,7 +111,7 @@ TEST_CASE("what is wrong or ambiguous is named") {
 TEST_CASE("each option settles what it names") {
     CHECK(cleaned("a;b\n1.234;2\n", {.decimal_mark = csv::Mark::comma}) == "a,b\n1234,2\n");
     CHECK(cleaned("a;b\n1.234;2\n", {.decimal_mark = csv::Mark::point}) == "a,b\n1.234,2\n");
-    CHECK(mentions(refusal("a\n1.5\n", {.decimal_mark = csv::Mark::comma}), "--decimal"));
+    CHECK(mentions(refusal("a\n1.5\n", {.decimal_mark = csv::Mark::comma}), "chosen decimal mark"));
     CHECK(cleaned("a,b;c\n1,5;2\n", {.separator = ';'}) == "\"a,b\",c\n1.5,2\n");
     CHECK(cleaned("x,y\n2020,2021\n1,2\n", {.header_row = 2}) == "'2020,'2021\n1,2\n");
     CHECK(cleaned("w,b\nx,1\nTotal,1\n", {.totals = csv::Totals::drop}) == "b\n1\n");

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/error.hpp"
+
+namespace pkx {
+
+/// What a remedy asks the user to look up or to set. The engine knows no command or option, so the
+/// program that shows an Error adds how that is done.
+enum class Topic : std::uint8_t {
+    none,
+    schemes,
+    new_elgamal_key,
+    new_torus,
+    fingerprint,
+    secret_key,
+    key_line,
+    search_limit,
+    tally,
+    voter_state,
+    board_status,
+    table_columns,
+    column_widths,
+    csv_columns,
+    csv_columns_or_header,
+    csv_columns_or_rounding,
+    csv_decimal_mark,
+    csv_header_row,
+    csv_separator,
+    csv_separator_or_header,
+    csv_totals,
+};
+
+} // namespace pkx
