@@ -33,10 +33,10 @@ pkx_layer(pkx_engine src)
 target_include_directories(pkx_engine PUBLIC src)
 target_link_libraries(pkx_engine PUBLIC
     $<IF:$<BOOL:$<TARGET_PROPERTY:PKX_POSIX>>,pkx_platform_posix,pkx_platform>
-    pkx::sodium pkx::ecm pkx::crypto pkx::gcrypt pkx::openmp)
+    pkx::sodium pkx::ecm pkx::crypto pkx::gcrypt pkx::unistring pkx::openmp)
 
 pkx_layer(pkx_formats formats)
-target_link_libraries(pkx_formats PUBLIC pkx_engine pkx::csv pkx::unistring nlohmann_json::nlohmann_json)
+target_link_libraries(pkx_formats PUBLIC pkx_engine pkx::csv nlohmann_json::nlohmann_json)
 
 pkx_layer(pkx_containers containers)
 target_link_libraries(pkx_containers PUBLIC pkx_formats)
@@ -63,6 +63,8 @@ pkx_variant(posix PKX_POSIX EXCLUDE_FROM_ALL)
 
 add_executable(pkx_manual EXCLUDE_FROM_ALL cli/manual/main.cpp)
 target_link_libraries(pkx_manual PRIVATE pkx_cli)
+
+add_custom_command(TARGET pkx POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink pkx pkx-age)
 
 include(cmake/Packaging.cmake)
 

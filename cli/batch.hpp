@@ -6,8 +6,6 @@
 
 namespace pkx::cli {
 
-constexpr std::string_view ciphertext_suffix = ".pkx";
-
 struct BatchJob {
     std::string task; ///< as in "encrypting"
     Content content;

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -52,6 +53,9 @@ struct Command {
     std::vector<Example> examples;
     /// Failure is an Error. Null in a command that only groups subcommands.
     void (*run)(const Arguments&) = nullptr;
+    /// For a command that follows another program's rules, and so takes no shared option. It
+    /// returns nothing if help was asked for.
+    std::optional<Arguments> (*own_parser)(const Command&, std::span<const std::string>) = nullptr;
     std::vector<Command> subcommands;
 };
 

@@ -1,4 +1,5 @@
 #include "cli/commands/commands.hpp"
+#include "cli/io/paths.hpp"
 #include "cli/io/process.hpp"
 #include "cli/io/terminal.hpp"
 #include "cli/parser.hpp"
@@ -11,7 +12,9 @@ int main(int argc, char** argv) {
         cli::harden_process();
         if (argc > 0) cli::set_invocation_name(argv[0]);
         initialise_libraries();
-        const std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+        std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+        const std::string name = argc > 0 ? cli::last_name_of(argv[0]) : "";
+        if (name == "pkx-age" || name == "age") words.insert(words.begin(), "age");
         cli::dispatch(cli::root_command(), words);
         return 0;
     } catch (const cli::ReportedElsewhere& failure) {

@@ -17,8 +17,9 @@ void choose_backend(const std::string& name) {
 
 } // namespace
 
-const std::vector<Option>& shared_options() {
-    static const std::vector<Option> options{
+std::vector<Option> shared_options_of(const Command& command) {
+    if (command.own_parser != nullptr) return {};
+    return {
         {"force", 0, "", "Replace an existing output, unless it is an input or a secret key"},
         {"allow-weak", 0, "", "Accept a weak scheme, or recipients that weaken one another"},
         {"quiet", 'q', "", "Print no notes and no progress; errors and warnings remain"},
@@ -31,12 +32,11 @@ const std::vector<Option>& shared_options() {
          .choices = {"portable", "avx2", "avx512"}},
         {"help", 'h', "", "Show the help for this command"},
     };
-    return options;
 }
 
 std::vector<Option> all_options(const Command& command) {
     std::vector<Option> options = command.options;
-    options.insert(options.end(), shared_options().begin(), shared_options().end());
+    std::ranges::move(shared_options_of(command), std::back_inserter(options));
     return options;
 }
 

@@ -6,8 +6,8 @@
 
 namespace pkx::cli {
 
-/// Those that every command accepts.
-[[nodiscard]] const std::vector<Option>& shared_options();
+/// Those that every command of pkx's own accepts.
+[[nodiscard]] std::vector<Option> shared_options_of(const Command& command);
 /// A command's own options, then the shared ones.
 [[nodiscard]] std::vector<Option> all_options(const Command& command);
 /// Acts on --threads, --backend and --quiet.

@@ -86,6 +86,7 @@ std::string cause_of(const CLI::ParseError& error, std::span<const Option> optio
 /// Empty if help was asked for.
 std::optional<Arguments> parse(const std::string& path, const Command& command,
                                std::span<const std::string> words) {
+    if (command.own_parser != nullptr) return command.own_parser(command, words);
     const std::vector<Option> options = all_options(command);
     CLI::App app;
     // Operands are taken as extras: as positionals, CLI11 would split a name such as "[a,b]".

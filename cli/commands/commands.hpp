@@ -12,6 +12,7 @@ namespace pkx::cli {
 [[nodiscard]] Command encrypt_command();
 [[nodiscard]] Command decrypt_command();
 [[nodiscard]] Command rekey_command();
+[[nodiscard]] Command age_command();
 [[nodiscard]] Command sign_command();
 [[nodiscard]] Command verify_command();
 [[nodiscard]] Command inspect_command();

@@ -14,7 +14,7 @@ void encrypt(const FilePlan& plan, Input& input, Sink& out, Progress& progress) 
 
 void encrypt_batch(const Arguments& arguments) {
     const ChosenRecipients recipients(arguments, "passphrase", arguments.operands().size());
-    const FilePlan plan = recipients.plan(arguments);
+    const FilePlan plan = recipients.plan();
     plan.prepare();
     const std::string suffix(suffix_of(plan.format.container));
     run_batch(arguments,
@@ -28,7 +28,7 @@ void run(const Arguments& arguments) {
     if (arguments.has("batch")) return encrypt_batch(arguments);
     Input input(arguments.input_path());
     const ChosenRecipients recipients(arguments, "passphrase");
-    const FilePlan plan = recipients.plan(arguments);
+    const FilePlan plan = recipients.plan();
     Output out(arguments, content_of(plan.format.spelling));
     plan.prepare();
     ProgressBar progress("encrypting", ProgressBar::Unit::bytes,

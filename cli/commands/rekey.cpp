@@ -35,7 +35,7 @@ void run(const Arguments& arguments) {
 
     PeekSource source(input);
     const auto old_file = concerning(input.name(), [&] { return read_encrypted_file(source); });
-    const FilePlan plan = recipients.plan(arguments, old_file->format());
+    const FilePlan plan = recipients.plan(old_file->format());
     Output out(arguments.value("output").value_or(arguments.input_path()),
                content_of(plan.format.spelling),
                in_place ? Replace::own_input : replace_policy(arguments));

@@ -32,6 +32,17 @@ Descriptor open_standard_input() {
     return Descriptor::duplicate(STDIN_FILENO, "standard input");
 }
 
+Descriptor open_named(const std::string& path) {
+    try {
+        return Descriptor::open(path, O_RDONLY);
+    } catch (const Error&) {
+        // The usual error quotes the path, and would put the key into a log.
+        if (MemorySource name(bytes_of(path)); !holds_secret(name)) throw;
+        throw Error(Fault::usage, "a secret key is given where a file's name is needed",
+                    "give its file, or pipe it in and give - as the name");
+    }
+}
+
 } // namespace
 
 Input::Input(const std::string& path) : path_(path == "-" ? "/dev/stdin" : path) {
@@ -39,8 +50,7 @@ Input::Input(const std::string& path) : path_(path == "-" ? "/dev/stdin" : path)
     if (inherited == STDIN_FILENO) {
         file_ = open_standard_input();
     } else {
-        file_ =
-            inherited ? Descriptor::duplicate(*inherited, path) : Descriptor::open(path, O_RDONLY);
+        file_ = inherited ? Descriptor::duplicate(*inherited, path) : open_named(path);
     }
     status_ = file_.status();
     if (S_ISDIR(status_.st_mode)) throw system_error("read", name(), EISDIR);

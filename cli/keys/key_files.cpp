@@ -31,7 +31,8 @@ void warn_if_readable(const Input& key) {
     if (!key.is_own_file() || (key.status().st_mode & 0044) == 0) return;
     const std::string& name = key.name();
     warn("the secret key " + name + " can be read by other users",
-         "run: chmod 600 " + shell_quoted(name.starts_with('-') ? "./" + name : name));
+         "where the file system has permissions, run: chmod 600 " +
+             shell_quoted(name.starts_with('-') ? "./" + name : name));
 }
 
 } // namespace

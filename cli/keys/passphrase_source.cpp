@@ -5,9 +5,6 @@
 #include "core/ct.hpp"
 #include "formats/text.hpp"
 
-#include <uninorm.h>
-#include <unistr.h>
-
 #include <climits>
 
 namespace pkx::cli {
@@ -21,22 +18,11 @@ Error too_long() {
             "keep nothing else in a passphrase file"};
 }
 
-/// In Unicode's form NFC, since systems differ in how they spell one accented letter.
-SecretBytes canonical(ByteView typed) {
+SecretBytes checked(ByteView typed) {
     if (trim(text_of(typed)).empty())
         throw Error(Fault::usage, "the passphrase is empty", "use several random words");
     if (typed.size() > most_passphrase_bytes) throw too_long();
-    if (u8_check(typed.data(), typed.size()) != nullptr) {
-        throw Error(Fault::usage, "the passphrase is not UTF-8 text",
-                    "save it as UTF-8; write random bytes in base64");
-    }
-    SecretBytes normal(3 * typed.size()); // the most that NFC can grow
-    std::size_t size = normal.size();
-    if (u8_normalize(UNINORM_NFC, typed.data(), typed.size(), normal.data(), &size) !=
-        normal.data())
-        throw std::bad_alloc();
-    normal.resize(size);
-    return normal;
+    return to_secret_bytes(typed);
 }
 
 /// The file's one line that is not blank.
@@ -50,7 +36,7 @@ SecretBytes read_passphrase(Source& file) {
         if (!found.empty()) throw too_long();
         found = line;
     }
-    return canonical(bytes_of(found));
+    return checked(bytes_of(found));
 }
 
 } // namespace
@@ -87,7 +73,7 @@ SecretBytes PassphraseSource::ask(const std::string& prompt) const {
         throw Error(Fault::usage, "a passphrase is needed, and there is no terminal to ask on",
                     "supply it with --" + option_ + "-file or --" + option_ + "-fd");
     }
-    return canonical(*line);
+    return checked(*line);
 }
 
 } // namespace pkx::cli

@@ -11,6 +11,12 @@
 namespace pkx::cli {
 namespace {
 
+std::optional<FileFormat> named_format(const Arguments& arguments) {
+    if (!arguments.has("format")) return std::nullopt;
+    if (arguments.value("format") == "age") return FileFormat{Container::age};
+    return FileFormat{Container::pkx, chosen_format(arguments).value_or(Format::binary)};
+}
+
 Recipients load_one(const std::string& path_or_line, KeyHost& host, std::size_t files) {
     if (is_key_itself(path_or_line)) return only(parse_one_recipient(path_or_line, host, files));
     Recipients found = load_recipient_list(path_or_line, host, files);
@@ -61,7 +67,8 @@ Option file_format_option(std::string_view help) {
 
 ChosenRecipients::ChosenRecipients(const Arguments& arguments, std::string_view passphrase_option,
                                    std::size_t files)
-    : host_(arguments, passphrase_option) {
+    : named_format_(named_format(arguments)), armors_(arguments.has("armor")),
+      host_(arguments, passphrase_option) {
     std::set<std::string> seen;
     for (const std::string& name : arguments.values("recipient")) {
         if (seen.insert(name).second) add(load_one(name, host_, files));
@@ -86,15 +93,12 @@ void ChosenRecipients::add(Recipients recipients) {
     for (auto& recipient : recipients) list_.add(std::move(recipient));
 }
 
-FilePlan ChosenRecipients::plan(const Arguments& arguments, FileFormat usual) const {
-    const std::optional<std::string> named = arguments.value("format");
-    if (named == "age") usual = {Container::age, Format::binary};
-    if (named && named != "age") return {list_, {Container::pkx, chosen_format(arguments).value()}};
-    FileFormat format{list_.wants_age() ? Container::age : usual.container,
-                      usual.spelling};
+FilePlan ChosenRecipients::plan(FileFormat usual) const {
+    if (list_.wants_age()) usual.container = Container::age;
+    FileFormat format = named_format_.value_or(usual);
     // age has no JSON, so text stays text as armor.
-    const bool was_json = format.container == Container::age && usual.spelling == Format::json;
-    if (arguments.has("armor") || was_json) format.spelling = Format::armor;
+    const bool was_json = format.container == Container::age && format.spelling == Format::json;
+    if (armors_ || was_json) format.spelling = Format::armor;
     return {list_, format};
 }
 

@@ -28,11 +28,13 @@ public:
 
     /// In the format that -a and --format choose, or else that the recipients need, or else
     /// `usual`.
-    [[nodiscard]] FilePlan plan(const Arguments& arguments, FileFormat usual = {}) const;
+    [[nodiscard]] FilePlan plan(FileFormat usual = {}) const;
 
 private:
     void add(Recipients recipients);
 
+    std::optional<FileFormat> named_format_;
+    bool armors_;
     UserHost host_;
     RecipientList list_;
 };

@@ -75,7 +75,7 @@ std::string help_text(const std::string& path, const Command& command) {
         text += "\nEach has its own help: " + path + " COMMAND --help\n";
     } else {
         text += option_list("Options", command.options);
-        text += option_list("Options of every command", shared_options());
+        text += option_list("Options of every command", shared_options_of(command));
     }
     if (!command.examples.empty()) text += "\nExamples:\n";
     for (const Example& example : command.examples) {

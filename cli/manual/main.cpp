@@ -80,15 +80,17 @@ std::string man_page(const Command& top) {
         }
     });
     std::string shared;
-    for (const Option& option : shared_options())
+    for (const Option& option : shared_options_of(top))
         shared += ".B " + roff(option_heading(option)) + ".br\n";
+    if (!shared.empty()) {
+        shared = ".SH \"SHARED OPTIONS\"\n.BR pkx (1)\ndescribes these, the rules for output files "
+                 "and the exit codes.\n.PP\n" +
+                 shared;
+    }
     return ".\\\" Generated from cli/commands by scripts/regenerate.\n.TH " + title +
            " 1 \"\" pkx \"pkx manual\"\n.nh\n.ad l\n.SH NAME\n" + name + ".SH SYNOPSIS\n.nf\n" +
-           synopses + ".fi\n.SH DESCRIPTION\n" + description +
-           ".SH \"SHARED OPTIONS\"\n.BR pkx (1)\ndescribes these, the rules for output files and "
-           "the exit codes.\n.PP\n" +
-           shared + ".SH EXAMPLES\n" + examples +
-           ".SH \"SEE ALSO\"\n.BR pkx (1),\n.BR pkx (5),\n.BR pkx\\-schemes (7)\n";
+           synopses + ".fi\n.SH DESCRIPTION\n" + description + shared + ".SH EXAMPLES\n" +
+           examples + ".SH \"SEE ALSO\"\n.BR pkx (1),\n.BR pkx (5),\n.BR pkx\\-schemes (7)\n";
 }
 
 void save(const std::filesystem::path& path, const std::string& text) {

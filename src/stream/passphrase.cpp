@@ -3,12 +3,30 @@
 #include "core/error.hpp"
 
 #include <sodium.h>
+#include <uninorm.h>
+#include <unistr.h>
 
 namespace pkx {
 namespace {
 
 constexpr std::size_t nonce_size = crypto_aead_xchacha20poly1305_ietf_NPUBBYTES;
 constexpr std::size_t sealing_overhead = nonce_size + crypto_aead_xchacha20poly1305_ietf_ABYTES;
+
+/// In Unicode's form NFC, since systems differ in how they spell one accented letter.
+SecretBytes normalised(ByteView typed) {
+    if (u8_check(typed.data(), typed.size()) != nullptr) {
+        throw Error(Fault::usage, "the passphrase is not UTF-8 text",
+                    "save it as UTF-8; write random bytes in base64");
+    }
+    SecretBytes normal(3 * typed.size() + 1); // the most that NFC can grow, and never no room
+    std::size_t size = normal.size();
+    if (u8_normalize(UNINORM_NFC, typed.data(), typed.size(), normal.data(), &size) !=
+        normal.data()) {
+        throw std::bad_alloc();
+    }
+    normal.resize(size);
+    return normal;
+}
 
 SharedKey sealing_key(const PassphraseKey& lock) {
     return Hash("key-protection").add(lock.key.view()).key<SharedKey>();
@@ -48,7 +66,8 @@ void Argon2Parameters::write(ByteWriter& writer) const {
     writer.u32(memory_kib).u32(passes).blob(salt);
 }
 
-PassphraseKey::PassphraseKey(ByteView passphrase, const Argon2Parameters& cost) : parameters(cost) {
+PassphraseKey::PassphraseKey(ByteView typed, const Argon2Parameters& cost) : parameters(cost) {
+    const SecretBytes passphrase = normalised(typed);
     if (crypto_pwhash(key.mutable_view().data(), SharedKey::size, text_of(passphrase).data(),
                       passphrase.size(), cost.salt.data(), cost.passes, cost.memory_kib * KiB,
                       crypto_pwhash_ALG_ARGON2ID13) != 0) {

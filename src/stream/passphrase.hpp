@@ -31,7 +31,7 @@ struct Argon2Parameters {
 [[nodiscard]] Error passphrase_needs_memory(std::uint64_t kib);
 
 struct PassphraseKey {
-    PassphraseKey(ByteView passphrase, const Argon2Parameters& cost);
+    PassphraseKey(ByteView typed, const Argon2Parameters& cost);
 
     Argon2Parameters parameters;
     SharedKey key;

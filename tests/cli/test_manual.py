@@ -103,7 +103,7 @@ def test_frozen_objects_match_their_schemas_and_every_type_has_one(pkx):
     }
     seen = set()
     for path in (ROOT / "tests/data/format-1").rglob("*"):
-        if path.is_file() and path.suffix not in (".txt", ".md", ".csv"):
+        if path.is_file() and path.suffix not in (".txt", ".md", ".csv", ".age"):
             document = pkx.json("convert", "--format", "json", path)
             jsonschema.validate(document, schemas[document["type"]])
             seen.add(document["type"])

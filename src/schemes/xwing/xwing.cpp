@@ -113,7 +113,8 @@ RawEncapsulation encapsulate(ByteView kem_key, Rng& rng) {
 
 RawDecapsulation decapsulate(ByteView secret_key, ByteView ciphertext) {
     SecretBytes secret(crypto_kem_xwing_SHAREDSECRETBYTES);
-    const int status = crypto_kem_xwing_dec(secret.data(), ciphertext.data(), checked(secret_key).data());
+    const int status =
+        crypto_kem_xwing_dec(secret.data(), ciphertext.data(), checked(secret_key).data());
     return {std::move(secret), ct::is_zero(static_cast<unsigned>(status))};
 }
 
