@@ -7,6 +7,7 @@ include(GNUInstallDirs)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME data)
 install(TARGETS pkx COMPONENT program)
 install(TARGETS pkx_shared COMPONENT packaged_program EXCLUDE_FROM_ALL)
+install(FILES ${PROJECT_BINARY_DIR}/pkx-age TYPE BIN) # a link to either
 set(CPACK_INSTALL_CMAKE_PROJECTS
     ${PROJECT_BINARY_DIR} pkx packaged_program / ${PROJECT_BINARY_DIR} pkx data /)
 

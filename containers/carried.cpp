@@ -82,6 +82,12 @@ std::optional<age::FileKey> unwrap_carried(const Identity& identity, const age::
     const auto key =
         carried.stanzas.empty() ? std::nullopt : identity.unwrap_pkx(carried, progress);
     if (!key) return std::nullopt;
+    // Or a pkx file's stanza could be lifted into an age header, to test guesses at half its key.
+    // Whether a file opens is plain to anyone who watches.
+    const age::FileKey zeros;
+    if (!ct::declassify(ct::equal(key->view().last<age::FileKey::size>(), zeros.view()))) {
+        return std::nullopt;
+    }
     return age::FileKey(key->view().first<age::FileKey::size>());
 }
 

@@ -57,8 +57,8 @@ std::unique_ptr<FileReader> describe(PeekSource& source, Json& facts) {
     auto file = is_age_file(kind_of(source)) ? describe_age_file(source, facts)
                                              : describe_object(EnvelopeReader(source), facts);
     if (file) {
-        facts["quantum_resistant"] =
-            std::ranges::all_of(file->stanza_kinds(), resists_quantum_computers);
+        const std::optional<bool> resists = quantum_resistance_of(file->stanza_kinds());
+        facts["quantum_resistant"] = resists ? Json(*resists) : Json(nullptr);
     }
     return file;
 }

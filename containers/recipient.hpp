@@ -13,7 +13,8 @@ enum class Container { pkx, age };
 
 struct RecipientFacts {
     std::string kind; ///< for messages: a scheme, or a type of age stanza
-    /// The same for every spelling of one key. It is age's or OpenSSH's spelling if there is one.
+    /// Equal only for recipients that the same identity opens: a pkx key's fingerprint, or another
+    /// tool's own line.
     std::string id;
     Container home = Container::pkx; ///< the one that its holder is sure to be able to read
     Tier tier = Tier::recommended;
@@ -39,6 +40,10 @@ public:
     virtual ~Recipient() = default;
 
     [[nodiscard]] const RecipientFacts& facts() const { return facts_; }
+
+    /// As age or OpenSSH would spell it. Whoever opens this recipient's files opens that line's
+    /// too.
+    [[nodiscard]] virtual std::string line() const { return facts_.id; }
 
     /// Asks now for whatever wrapping would ask for.
     virtual void prepare(Container /*container*/) const {}

@@ -59,7 +59,7 @@ void RecipientList::add(std::unique_ptr<Recipient> recipient) {
 
 bool RecipientList::includes(const Identity& identity) const {
     return std::ranges::any_of(identity.recipients(), [&](const auto& recipient) {
-        return ids_.contains(recipient->facts().id);
+        return ids_.contains(recipient->facts().id) || ids_.contains(recipient->line());
     });
 }
 

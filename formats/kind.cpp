@@ -62,23 +62,45 @@ FileKind kind_of_line(std::string_view line) {
 /// RFC 9580, section 4.2: a session-key or key packet, then its length, then a known version.
 FileKind kind_of_pgp_packet(ByteView start) {
     if (start.size() < 8 || (start[0] & 0x80) == 0) return unknown;
-    const bool legacy = (start[0] & 0x40) == 0;
-    const unsigned tag = legacy ? (start[0] >> 2) & 0x0f : start[0] & 0x3f;
+    const auto is_legacy = [](std::uint8_t header) { return (header & 0x40) == 0; };
+    const auto tag_of = [&](std::uint8_t header) {
+        return is_legacy(header) ? (header >> 2) & 0x0f : header & 0x3f;
+    };
+    const bool legacy = is_legacy(start[0]);
     const std::size_t length_size = legacy ? 1U << (start[0] & 3) : start[1] < 192 ? 1 : 2;
-    if (length_size > 4 || start[1 + length_size] < 3 || start[1 + length_size] > 6) return unknown;
-    if (tag == 5) return other_secret_key;
-    return tag == 1 || tag == 3 || tag == 6 ? pgp : unknown;
+    if (length_size > 2 || start[1 + length_size] < 3 || start[1 + length_size] > 6) return unknown;
+    const int tag = tag_of(start[0]);
+    if (tag != 5) return tag == 1 || tag == 3 || tag == 6 ? pgp : unknown;
+
+    // Nothing overrides this verdict, so random bytes must not earn it: a secret key names a known
+    // algorithm, and a user ID or a signature follows it.
+    constexpr std::string_view algorithms = "\1\2\3\x10\x11\x12\x13\x16\x19\x1a\x1b\x1c";
+    const std::size_t length = length_size == 1 ? start[1]
+                               : legacy         ? (start[1] << 8) + start[2]
+                                                : ((start[1] - 192) << 8) + start[2] + 192;
+    const ByteView body = start.subspan(1 + length_size);
+    if (length < 32 || body.size() <= length || !contains(algorithms, text_of(body).substr(5, 1))) {
+        return unknown;
+    }
+    const bool continues =
+        body[length] >= 0x80 && (tag_of(body[length]) == 13 || tag_of(body[length]) == 2);
+    return continues ? other_secret_key : unknown;
 }
 
-/// A DER sequence that opens with the version and first field of PKCS #8, #1 or #12, or of SEC 1.
+/// A DER sequence that fills the file, and opens as PKCS #8, #1 or #12, or SEC 1, has it.
 bool is_der_secret_key(std::string_view start) {
-    if (start.size() < 8 || start[0] != '\x30') return false;
-    const std::string_view content = start.substr(start[1] == '\x82'   ? 4
-                                                  : start[1] == '\x81' ? 3
-                                                                       : 2);
-    return std::ranges::any_of(
-        std::array{"\2\1\0\x30"sv, "\2\1\1\x30"sv, "\2\1\0\2"sv, "\2\1\3\x30"sv, "\2\1\1\4"sv},
-        [&](std::string_view fields) { return content.starts_with(fields); });
+    if (start.size() < 32 || start[0] != '\x30') return false;
+    const ByteView bytes = bytes_of(start);
+    const std::size_t header = bytes[1] == 0x82 ? 4 : bytes[1] == 0x81 ? 3 : 2;
+    const std::size_t length = bytes[header - 1] + (header == 4 ? bytes[2] << 8 : 0);
+    if (header + length != start.size()) return false;
+    const std::string_view content = start.substr(header);
+    constexpr std::string_view password_based = "\x2a\x86\x48\x86\xf7\x0d\1\5";
+    return contains(content.substr(0, 13), password_based) ||
+           std::ranges::any_of(
+               std::array{"\2\1\0\x30"sv, "\2\1\1\x30\5\6\3\x2b\x65"sv, "\2\1\0\2"sv,
+                          "\2\1\3\x30"sv, "\2\1\1\4"sv},
+               [&](std::string_view fields) { return content.starts_with(fields); });
 }
 
 FileKind binary_kind(std::string_view start) {
@@ -176,11 +198,17 @@ FileKind kind_of(PeekSource& source) {
 }
 
 FileKind recognise(PeekSource& source) {
+    const FileKind first = kind_of(source);
+    if (first == frame || first == age_file) return first;
+    for (std::size_t skipped = 0; skipped < MiB;) {
+        const std::string_view start = source.peek(start_size);
+        const std::size_t blank = start.size() - skip_to_content(start).size();
+        if (blank == 0) break;
+        source.skip(blank);
+        skipped += blank;
+    }
     const FileKind kind = kind_of(source);
-    if (kind == frame || kind == age_file) return kind;
-    const std::string_view start = source.peek(start_size);
-    source.skip(start.size() - skip_to_content(start).size());
-    return kind;
+    return kind == frame || kind == age_file ? unknown : kind;
 }
 
 Error wrong_kind(std::string_view start, const std::string& wanted) {
@@ -207,14 +235,19 @@ bool holds_secret(Source& file) {
     if (binary_kind(text) != unknown) return is_secret_key(binary_kind(text));
 
     // Without its zero bytes, ASCII in UTF-16 reads as ASCII.
+    text.resize(text.find_last_not_of('\0') + 1);
     const bool has_zeros = std::erase(text, '\0') != 0;
     const bool is_archive =
         has_zeros && !text.starts_with("\xff\xfe") && !text.starts_with("\xfe\xff");
     constexpr std::string_view padding = " \t\r\n\xef\xbb\xbf\xff\xfe";
     std::string_view content = trim(text, padding);
-    if (content.starts_with('{')) return names_secret_type(content);
+    bool saw_json = false;
     // A key may follow comments or certificates. An archive that has one inside is not a key.
     do {
+        if (trim(content.substr(0, 80), padding).starts_with('{') &&
+            !std::exchange(saw_json, true) && names_secret_type(content)) {
+            return true;
+        }
         const std::string_view line = trim(take_line(content), padding);
         const ObjectType* type = armor_type(line);
         if (type != nullptr ? type->is_secret : is_secret_key(kind_of_line(line))) return true;

@@ -3,6 +3,7 @@
 #include "cli/io/output.hpp"
 #include "cli/io/process.hpp"
 #include "cli/io/prompt.hpp"
+#include "cli/io/terminal.hpp"
 #include "cli/keys/key_files.hpp"
 #include "cli/keys/recipients.hpp"
 #include "cli/options.hpp"
@@ -87,10 +88,14 @@ RecipientList named_recipients(const Arguments& arguments, const Identities& ide
                                KeyHost& host) {
     RecipientList list;
     for (const std::string& line : arguments.values("recipient")) {
-        list.add(parse_one_recipient(line, host));
+        list.add(concerning("-r", [&] { return parse_recipient(line, {"-r", host}); }));
     }
     for (const std::string& path : arguments.values("recipients-file")) {
-        for (auto& recipient : load_recipient_list(path, host)) list.add(std::move(recipient));
+        const auto skip = [&](const Error& unusable) {
+            warn(path + ": " + unusable.cause() + ", so it is left out", unusable.remedy());
+        };
+        for (auto& recipient : load_recipient_list(path, host, 1, skip))
+            list.add(std::move(recipient));
     }
     for (const auto& identity : identities) {
         for (auto& recipient : identity->recipients()) list.add(std::move(recipient));

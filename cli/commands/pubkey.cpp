@@ -45,7 +45,12 @@ std::string foreign_lines(const Arguments& arguments, Source& source, const KeyC
     std::string lines;
     for (const auto& identity : read_identities(source, context)) {
         for (const auto& recipient : identity->recipients()) {
-            const std::string& line = recipient->facts().id;
+            if (!recipient->facts().has_public_key) {
+                throw Error(Fault::usage,
+                            "only " + recipient->facts().kind + " knows the public key",
+                            "ask that program, or look for a comment in the file");
+            }
+            const std::string line = recipient->line();
             const std::string other = kind_of(line) == FileKind::ssh_public_key ? "age" : "ssh";
             if (arguments.has(other)) {
                 throw Error(Fault::usage, "this kind of key has no spelling for --" + other,

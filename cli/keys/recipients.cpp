@@ -2,7 +2,6 @@
 
 #include "cli/io/terminal.hpp"
 #include "cli/options.hpp"
-#include "containers/keys/key_files.hpp"
 #include "containers/keys/passphrase.hpp"
 #include "containers/keys/scheme_key.hpp"
 #include "containers/strength.hpp"
@@ -18,7 +17,10 @@ std::optional<FileFormat> named_format(const Arguments& arguments) {
 }
 
 Recipients load_one(const std::string& path_or_line, KeyHost& host, std::size_t files) {
-    if (is_key_itself(path_or_line)) return only(parse_one_recipient(path_or_line, host, files));
+    if (is_key_itself(path_or_line))
+        return only(concerning("-r", [&] {
+            return parse_recipient(trim(path_or_line), {"-r", host, files});
+        }));
     Recipients found = load_recipient_list(path_or_line, host, files);
     if (found.size() == 1) return found;
     throw Error(Fault::bad_input, path_or_line + ": it is a list of public keys",
@@ -27,21 +29,11 @@ Recipients load_one(const std::string& path_or_line, KeyHost& host, std::size_t 
 
 } // namespace
 
-std::unique_ptr<Recipient> parse_one_recipient(const std::string& word, KeyHost& host,
-                                               std::size_t files) {
-    return concerning("-r", [&] {
-        const std::string_view line = trim(word);
-        if (line.find_first_of("\r\n") == std::string_view::npos) {
-            return parse_recipient(line, {"-r", host, files});
-        }
-        throw Error(Fault::bad_input, "it has several lines", "give one key, or a list with -R");
-    });
-}
-
-Recipients load_recipient_list(const std::string& path, KeyHost& host, std::size_t files) {
+Recipients load_recipient_list(const std::string& path, KeyHost& host, std::size_t files,
+                               const SkipUnusable& skip) {
     Input input(path);
     return concerning(input.name(), [&] {
-        Recipients list = read_recipients(input, {input.name(), host, files});
+        Recipients list = read_recipients(input, {input.name(), host, files}, skip);
         if (!list.empty()) return list;
         throw Error(Fault::usage, "the list of recipients is empty",
                     "add a line from 'pkx pubkey --line' for each recipient");

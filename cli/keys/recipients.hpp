@@ -3,6 +3,7 @@
 
 #include "cli/keys/key_files.hpp"
 #include "containers/encrypted_file.hpp"
+#include "containers/keys/key_files.hpp"
 
 namespace pkx::cli {
 
@@ -11,11 +12,9 @@ namespace pkx::cli {
 /// --format, with age among its choices.
 [[nodiscard]] Option file_format_option(std::string_view help);
 
-/// A key that is spelled out after -r, to wrap so many files.
-[[nodiscard]] std::unique_ptr<Recipient> parse_one_recipient(const std::string& word, KeyHost& host,
-                                                             std::size_t files = 1);
+/// The keys of one -R, to wrap so many files.
 [[nodiscard]] Recipients load_recipient_list(const std::string& path, KeyHost& host,
-                                             std::size_t files = 1);
+                                             std::size_t files = 1, const SkipUnusable& skip = {});
 
 class ChosenRecipients {
 public:

@@ -63,9 +63,15 @@ private:
     std::optional<Key> try_inside(std::optional<Key> (Identity::*unwrap)(const Stanzas&, Progress&)
                                       const,
                                   const Stanzas& stanzas) const {
+        std::exception_ptr failure; // a missing plugin must not hide the keys after it
         for (const auto& identity : *inside_) {
-            if (auto key = (*identity.*unwrap)(stanzas, Progress::ignored())) return key;
+            try {
+                if (auto key = (*identity.*unwrap)(stanzas, Progress::ignored())) return key;
+            } catch (const Error&) {
+                if (!failure) failure = std::current_exception();
+            }
         }
+        if (failure) std::rethrow_exception(failure);
         return std::nullopt;
     }
 

@@ -21,8 +21,7 @@ bool is_native_to_age(const Scheme& scheme) {
 RecipientFacts facts_of(const PublicKey& key) {
     const SchemeInfo& info = key.scheme().info();
     return {.kind = info.name,
-            .id = is_native_to_age(key.scheme()) ? age::spell_hybrid(xwing::kem_half(key.bytes()))
-                                                 : to_hex(key.fingerprint()),
+            .id = to_hex(key.fingerprint()),
             .tier = info.tier,
             .quantum_tier = info.quantum_tier,
             .stanza_bytes = stanza_size(info),
@@ -33,6 +32,10 @@ class KeyRecipient final : public Recipient {
 public:
     explicit KeyRecipient(const PublicKey& key) : Recipient(facts_of(key)), sender_(key) {}
 
+    [[nodiscard]] std::string line() const override {
+        if (!is_native_to_age(sender_.key().scheme())) return Recipient::line();
+        return age::spell_hybrid(xwing::kem_half(sender_.key().bytes()));
+    }
     [[nodiscard]] Stanza wrap_for_pkx(const FileKey& key, Rng& rng) const override {
         return make_stanza(sender_, key, rng);
     }

@@ -8,7 +8,15 @@ import pytest
 from support import ROOT, noise, read, write
 
 SCHEMES = [
-    *("xwing", "cs", "short-cs:ffdhe2048", "linear-cs", "fast-linear-cs:ffdhe2048", "smes:7", "cs-smes:9"),
+    *(
+        "xwing",
+        "cs",
+        "short-cs:ffdhe2048",
+        "linear-cs",
+        "fast-linear-cs:ffdhe2048",
+        "smes:7",
+        "cs-smes:9",
+    ),
     *("hashed-elgamal:2048x8", "elgamal", "elgamal:t30-q128", "elgamal:t30-q32", "elgamal:t6-q176"),
 ]
 

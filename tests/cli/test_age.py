@@ -102,7 +102,7 @@ def test_an_unusable_line_is_named_and_a_secret_is_never_shown(pkx):
     for slip in (["encrypt", "-r"], ["encrypt", "-R"], ["decrypt", "-i"], ["pubkey"], ["inspect"]):
         for key, part in ((secret, secret), (read("alice.key").decode(), '"key"')):
             assert part not in pkx.refuses(2, "secret key", *slip, key).stderr
-    pkx.refuses(4, "several lines", "encrypt", "-r", f"{recipient} # a\n{age_key('other')} # b")
+    pkx.refuses(2, "several lines", "encrypt", "-r", f"{recipient} # a\n{age_key('other')} # b")
     write("typo", f"{secret}\n{secret[:-1]}\n").chmod(0o600)
     assert secret[:-1] not in pkx.refuses(4, "line 2", "decrypt", "-i", "typo").stderr
     pkx.refuses(2, "it is a public key", "decrypt", "-i", write("pub", recipient))

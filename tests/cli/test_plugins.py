@@ -191,6 +191,11 @@ def test_a_batch_runs_one_plugin_at_a_time(pkx, sealed, install, container):
     assert [read(f"opened/{name}") for name in names] == list(map(read, names))
 
 
+def test_what_only_the_plugin_knows_is_not_guessed(pkx, sealed):
+    assert pkx.json("inspect", "--json", "m.age")["quantum_resistant"] is None
+    assert pkx.refuses(2, "only age-plugin-mock knows", "pubkey", "id").stdout == b""
+
+
 def test_a_key_at_hand_spares_the_plugin(pkx, keys, sealed, install):
     both = pkx("encrypt", "-r", MOCK, "-r", "alice.pub", "m")
     assert "quantum-resistant only if" in both.stderr

@@ -160,6 +160,18 @@ TEST_CASE("a large key's stock of encapsulations is used once each") {
     CHECK_THROWS(next());
 }
 
+TEST_CASE("a stanza lifted from a pkx file into an age header does not open") {
+    Rng rng = seeded(9);
+    FixedHost host;
+    KeyPair keys = generate_keys(find_scheme("cs"), rng);
+    const Stanza stanza = scheme_recipient(keys.public_key)->wrap_for_pkx(rng.draw<FileKey>(), rng);
+    ByteWriter body;
+    write_wraps(stanza.wraps, body);
+    const age::Stanzas lifted{{"pkx", {stanza.scheme}, body.take()}};
+    const auto identity = scheme_identity(std::move(keys.secret_key), {"", host});
+    CHECK_FALSE(identity->unwrap_age(lifted, Progress::ignored()).has_value());
+}
+
 TEST_CASE("a list is judged by its weakest member, on both ratings") {
     for (const auto& even : {verdict_on({"xwing"}), verdict_on({"cs", "elgamal"}),
                              verdict_on({"cs-smes:12", "cs-smes:14"}), verdict_on({"smes"})}) {

@@ -1,3 +1,4 @@
+#include "schemes/keys.hpp"
 #include "schemes/registry.hpp"
 #include "schemes/xwing/xwing.hpp"
 #include "support/test.hpp"

@@ -25,8 +25,8 @@ TEST_CASE("other tools' secret keys are known, wherever people keep them") {
              "Bag Attributes\n-----BEGIN ENCRYPTED PRIVATE KEY-----\n"sv,
              "-----BEGIN PGP PRIVATE KEY BLOCK-----\n"sv,
              "PuTTY-User-Key-File-3: ssh-ed25519\n"sv,
-             "\x30\x2e\2\1\0\x30\5\6\3\x2b\x65\x70"sv,
-             "\x94\x58\4\x65\x11\x22\x33\x16"sv,
+             "# key\nAGE-SECRET-KEY-1QQ\n\0\0\0"sv,
+             "# mine\n{\"format\": \"pkx\",\n\"type\": \"secret-key\"}"sv,
          }) {
         CHECK(is_precious(key));
     }
@@ -36,10 +36,33 @@ TEST_CASE("other tools' secret keys are known, wherever people keep them") {
              "-----BEGIN PUBLIC KEY-----\n"sv,
              "ssh-ed25519 AAAAC3 me\n"sv,
              "id_rsa\0\0\0ustar\0\n-----BEGIN RSA PRIVATE KEY-----\n"sv,
-             "\x30\x82\3\x11\x30\x82\1\xf9\xa0\3\2\1\2"sv,
          }) {
         CHECK_FALSE(is_precious(other));
     }
+}
+
+TEST_CASE("a binary secret key is known by more than chance would give") {
+    const auto filled = [](std::string_view start, std::size_t size, std::string_view end = {}) {
+        return std::string(start).append(size - start.size(), '*').append(end);
+    };
+    CHECK(is_precious(filled("\x30\x2e\2\1\0\x30\5\6\3\x2b\x65\x70"sv, 48)));
+    CHECK(is_precious(filled("\x30\x81\x9b\x30\x57\6\x09\x2a\x86\x48\x86\xf7\x0d\1\5\x0d"sv, 158)));
+    CHECK(is_precious(filled("\x94\x58\4\x65\x11\x22\x33\x16"sv, 90, "\xb4\5alice")));
+    CHECK_FALSE(is_precious(filled("\x30\x2e\2\1\0\x30"sv, 500)));
+    CHECK_FALSE(
+        is_precious(filled("\x30\x43\2\1\1\x30\x31\x30\x0d"sv, 69))); // a time stamp's query
+    CHECK_FALSE(is_precious(filled("\x94\x58\4\x65\x11\x22\x33\x16"sv, 500)));
+}
+
+TEST_CASE("text is recognised after any run of blank lines, and binary only at the start") {
+    const auto kind_after_blanks = [](std::string_view start) {
+        const std::string text = std::string(8180, '\n').append(start);
+        MemorySource bytes(bytes_of(text));
+        PeekSource source(bytes);
+        return recognise(source);
+    };
+    CHECK(kind_after_blanks("-----BEGIN AGE ENCRYPTED FILE-----\n") == FileKind::age_armor);
+    CHECK(kind_after_blanks("age-encryption.org/v1\n") == FileKind::unknown);
 }
 
 TEST_CASE("what was peeked at is still read, in order and at any offset") {
