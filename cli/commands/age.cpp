@@ -144,7 +144,7 @@ void decrypt(const Arguments& arguments, Input& input, Identities identities) {
     out.commit();
 }
 
-void run(const Arguments& arguments) {
+void run_age(const Arguments& arguments) {
     if (arguments.has("version")) return print("pkx " PKX_VERSION "\n");
     try {
         check_flags(arguments);
@@ -197,7 +197,7 @@ Command age_command() {
         .examples = {{"Encrypt a file as age would, and decrypt it",
                       "pkx age -r \"$(pkx pubkey --age alice.key)\" -o notes.age notes.txt\n"
                       "pkx age -d -i alice.key notes.age"}},
-        .run = run,
+        .run = run_age,
         .own_parser = parse_age_flags,
     };
 }

@@ -92,7 +92,7 @@ Report measure(const Arguments& arguments) {
     return report;
 }
 
-void run(const Arguments& arguments) {
+void run_bench(const Arguments& arguments) {
     const auto tolerance = static_cast<double>(arguments.number("tolerance", 0, 1000).value_or(10));
     std::optional<EarlierRun> earlier;
     if (const auto path = arguments.value("compare")) {
@@ -186,7 +186,7 @@ Command bench_command() {
                       "pkx bench smes:9 --op '*cap' --compare before.json"},
                      {"Chart the payload's speed against its size",
                       "pkx bench cobblestone-256 --size 1024 --size 1048576 --plot sizes.svg"}},
-        .run = run,
+        .run = run_bench,
     };
 }
 

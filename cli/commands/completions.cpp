@@ -6,7 +6,7 @@
 namespace pkx::cli {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_completions(const Arguments& arguments) {
     const std::string& shell = arguments.operands()[0];
     if (shell == "bash") return print(bash_completions(root_command()));
     if (shell == "zsh") return print(zsh_completions(root_command()));
@@ -24,7 +24,7 @@ Command completions_command() {
                         "puts all three where the shells look for them."},
         .operands = {"bash|zsh|fish", 1, 1, Offer::shells},
         .examples = {{"Turn completion on in this bash", "source <(pkx completions bash)"}},
-        .run = run,
+        .run = run_completions,
     };
 }
 

@@ -20,7 +20,7 @@ void copy(Source& from, Sink& to, Progress& progress) {
     pipeline.run(from, to, progress);
 }
 
-void run(const Arguments& arguments) {
+void run_convert(const Arguments& arguments) {
     const std::optional<Format> format = chosen_format(arguments);
     if (!format)
         throw Error(Fault::usage, "no format is given", "add --format binary, json or armor");
@@ -52,7 +52,7 @@ Command convert_command() {
         .operands = {"[FILE]", 0, 1},
         .examples = {{"Turn an encrypted file into text",
                       "pkx convert --format armor notes.txt.pkx"}},
-        .run = run,
+        .run = run_convert,
     };
 }
 

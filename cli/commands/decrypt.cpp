@@ -41,7 +41,7 @@ void decrypt(const Keyring& keyring, Input& input, Sink& out, ByteRange range,
     });
 }
 
-void run(const Arguments& arguments) {
+void run_decrypt(const Arguments& arguments) {
     check_batch_operands(arguments);
     require_at_most_one(arguments, "check", "output");
     require_at_most_one(arguments, "batch", "range");
@@ -96,7 +96,7 @@ Command decrypt_command() {
                      {"Read 10 bytes from the middle",
                       "pkx decrypt -i alice.key --range 5:10 notes.txt.pkx"},
                      {"Check a set of backups", "pkx decrypt -i alice.key --check --batch *.pkx"}},
-        .run = run,
+        .run = run_decrypt,
     };
 }
 

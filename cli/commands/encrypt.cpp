@@ -23,7 +23,7 @@ void encrypt_batch(const Arguments& arguments) {
                [&](Input& input, Sink& out) { encrypt(plan, input, out, Progress::ignored()); }});
 }
 
-void run(const Arguments& arguments) {
+void run_encrypt(const Arguments& arguments) {
     check_batch_operands(arguments);
     if (arguments.has("batch")) return encrypt_batch(arguments);
     Input input(arguments.input_path());
@@ -73,7 +73,7 @@ Command encrypt_command() {
                       "echo hello | pkx encrypt -a -R team.txt"},
                      {"Encrypt many files into a folder",
                       "pkx encrypt -r alice.pub --batch -o vault photos/*"}},
-        .run = run,
+        .run = run_encrypt,
     };
 }
 

@@ -34,7 +34,7 @@ std::string as_table(const Json& facts) {
     return table_text("ll", rows);
 }
 
-void run(const Arguments& arguments) {
+void run_inspect(const Arguments& arguments) {
     Input input(arguments.input_path());
     const bool wants_key = arguments.has("identity") || arguments.has("show-file-key");
     std::optional<Keyring> keyring;
@@ -80,7 +80,7 @@ Command inspect_command() {
         .examples = {{"Show a key's fingerprint", "pkx inspect alice.pub"},
                      {"Get a file's key for another program",
                       "pkx inspect --json -i alice.key --show-file-key notes.txt.pkx"}},
-        .run = run,
+        .run = run_inspect,
     };
 }
 

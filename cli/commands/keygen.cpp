@@ -41,7 +41,7 @@ KeyPair generate_with_progress(const Scheme& scheme) {
     return generate_keys(scheme, rng, progress);
 }
 
-void run(const Arguments& arguments) {
+void run_keygen(const Arguments& arguments) {
     const Scheme& scheme =
         find_scheme(arguments.value("scheme").value_or(std::string(default_scheme_name)));
     require_strength(scheme, arguments);
@@ -94,7 +94,7 @@ Command keygen_command() {
                       "pkx keygen -s cs-smes -o archive"},
                      {"Make a protected signing key from a script",
                       "pkx keygen -s ed25519 -p --passphrase-file phrase.txt -o release"}},
-        .run = run,
+        .run = run_keygen,
     };
 }
 

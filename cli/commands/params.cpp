@@ -20,7 +20,7 @@ TorusParameters search(const Arguments& arguments) {
     return search_t30(q_bits, l_bits, rng, progress);
 }
 
-void run(const Arguments& arguments) {
+void run_params(const Arguments& arguments) {
     const TorusParameters set = search(arguments);
     const SchemeInfo& info = find_scheme("elgamal:" + set.name).info();
     const std::size_t q_bits = mpz_sizeinbase(set.q.get_mpz_t(), 2);
@@ -66,7 +66,7 @@ Command params_command() {
                       "pkx keygen -s \"$(pkx params --q-bits 128)\" -o torus"},
                      {"Find a set like those of the paper's Table 2",
                       "pkx params --q-bits 32 --json"}},
-        .run = run,
+        .run = run_params,
     };
 }
 

@@ -7,7 +7,7 @@
 namespace pkx::cli {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_passwd(const Arguments& arguments) {
     require_at_most_one(arguments, "remove", "new-passphrase-file");
     require_at_most_one(arguments, "remove", "new-passphrase-fd");
     const std::string path =
@@ -46,7 +46,7 @@ Command passwd_command() {
         .examples = {{"Protect a key", "pkx passwd alice.key --new-passphrase-file phrase.txt"},
                      {"Remove the protection",
                       "pkx passwd alice.key --remove --passphrase-file phrase.txt"}},
-        .run = run,
+        .run = run_passwd,
     };
 }
 

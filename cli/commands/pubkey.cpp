@@ -62,7 +62,7 @@ std::string foreign_lines(const Arguments& arguments, Source& source, const KeyC
     return lines;
 }
 
-void run(const Arguments& arguments) {
+void run_pubkey(const Arguments& arguments) {
     for (std::size_t i = 0; i + 2 < spellings.size(); ++i) {
         for (const char* other : std::span(spellings).subspan(i + 1)) {
             require_at_most_one(arguments, spellings[i], other);
@@ -104,7 +104,7 @@ Command pubkey_command() {
         .examples = {{"Replace a lost public key", "pkx pubkey alice.key -o copy.pub"},
                      {"Add a key to a list of recipients", "pkx pubkey --line bob.pub >> team.txt"},
                      {"Give your key to someone who has age", "pkx pubkey --age alice.key"}},
-        .run = run,
+        .run = run_pubkey,
     };
 }
 

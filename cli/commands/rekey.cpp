@@ -25,7 +25,7 @@ void require_continued_access(const Identity& opener, const RecipientList& recip
                 "keep it as a recipient, write a copy with -o, or add --force");
 }
 
-void run(const Arguments& arguments) {
+void run_rekey(const Arguments& arguments) {
     require_new_recipients(arguments);
     const bool in_place = !arguments.has("output");
     Input input(arguments.input_path());
@@ -86,7 +86,7 @@ Command rekey_command() {
                      {"Make a copy that opens with a passphrase",
                       "pkx rekey -i bob.key -p --new-passphrase-file phrase.txt -o copy.pkx "
                       "notes.txt.pkx"}},
-        .run = run,
+        .run = run_rekey,
     };
 }
 

@@ -53,7 +53,7 @@ std::string as_table(const std::vector<SchemeInfo>& schemes) {
     return table_text("llrlrrl", rows);
 }
 
-void run(const Arguments& arguments) {
+void run_schemes(const Arguments& arguments) {
     std::vector<SchemeInfo> schemes;
     for (const std::string& name :
          arguments.operands().empty() ? listed_scheme_names() : arguments.operands()) {
@@ -78,7 +78,7 @@ Command schemes_command() {
         .operands = {"[SCHEME...]", 0, Operands::any_number, Offer::schemes},
         .examples = {{"List them all", "pkx schemes"},
                      {"Describe a size that is not listed", "pkx schemes hashed-elgamal:7680x16"}},
-        .run = run,
+        .run = run_schemes,
     };
 }
 

@@ -58,6 +58,7 @@ void sign(const Arguments& arguments) {
                         "leave out --format");
         }
         const auto file = concerning(name, [&] { return ssh::SecretKeyFile::read(source); });
+        warn_if_readable(key_file);
         return sign_for_ssh(arguments, ssh::unlock(file, {name, host}), input);
     }
     const auto reader = concerning(name, [&] {

@@ -27,6 +27,8 @@ std::optional<std::string> config_folder() {
     return std::nullopt;
 }
 
+} // namespace
+
 void warn_if_readable(const Input& key) {
     if (!key.is_own_file() || (key.status().st_mode & 0044) == 0) return;
     const std::string& name = key.name();
@@ -34,8 +36,6 @@ void warn_if_readable(const Input& key) {
          "where the file system has permissions, run: chmod 600 " +
              shell_quoted(name.starts_with('-') ? "./" + name : name));
 }
-
-} // namespace
 
 std::string default_key_stem() {
     const auto folder = config_folder();

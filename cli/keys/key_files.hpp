@@ -19,6 +19,9 @@ namespace pkx::cli {
 /// A key of pkx's own, from a file or from a one-line key itself.
 [[nodiscard]] PublicKey load_public_key(const std::string& path_or_line);
 
+/// For the file of a secret key.
+void warn_if_readable(const Input& key);
+
 /// The keys of any kind in a file. Warns if others can read it.
 [[nodiscard]] Identities load_identities(const std::string& path, KeyHost& host);
 

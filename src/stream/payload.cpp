@@ -147,7 +147,8 @@ void PayloadReader::decrypt(Sink& out, ByteRange range, Progress& progress) {
         source_.random_access() != nullptr ? source_.size_hint().value_or(0) : 0;
     const std::uint64_t first =
         std::min(begin / chunking.size, chunks_in(chunking, seekable, step, true) - 1);
-    const std::uint64_t past_last = std::max(first + 1, divide_rounding_up(end, chunking.size));
+    const std::uint64_t past_last =
+        std::max<std::uint64_t>(first + 1, divide_rounding_up(end, chunking.size));
     const std::uint64_t window_size = (past_last - first) * step + lookahead_of(chunking);
 
     const auto make_transform = [&]() -> Transform {

@@ -13,7 +13,7 @@ from test_terminal import Terminal
 pytestmark = pytest.mark.usefixtures("keys", "ssh_keys")
 SIZES = [0, 1, *(edge * KIB + d for edge in (64, 128, 256, 512) for d in (-1, 0, 1))]
 TYPES = ["ed25519", "rsa"]
-PHRASE = "d\u00e9j\u00e0 vu"
+PHRASE = "de\u0301ja\u0300 vu"  # not in NFC, which ssh-keygen does not apply
 UNLOCK = ["--passphrase-file", "phrase"]
 CIPHERS = [
     *(f"aes{bits}-{mode}" for bits in (128, 192, 256) for mode in ("ctr", "cbc")),
