@@ -20,6 +20,9 @@ struct ArmorLabel {
 };
 
 [[nodiscard]] ArmorLabel armor_label(const ObjectType& type);
+[[nodiscard]] inline ArmorLabel age_armor_label() {
+    return {"AGE ENCRYPTED FILE"};
+}
 
 enum class ArmorLayout {
     loose,  ///< white space may stand anywhere between the two marker lines

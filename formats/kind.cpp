@@ -152,6 +152,24 @@ Error unrecognised(std::string_view start) {
             "check that this is the file you meant"};
 }
 
+/// What `age-keygen | age -p` makes. An age file shows only its length, so that has to do: a key
+/// alone or under age-keygen's two comments, whose time zone takes 1 letter or 6.
+bool is_locked_age_key(std::string_view text) {
+    constexpr std::array<std::size_t, 6> key_file_sizes{75, 184, 189, 78, 2084, 2089};
+    constexpr std::size_t overhead = 150 + 16 + 16; // the header, the nonce and one tag
+    std::string file(text);
+    if (text = trim(text); marked_kind(text_marks, text) == age_armor) {
+        MemorySource letters(bytes_of(text));
+        try {
+            file.resize(ArmorSource(letters, age_armor_label()).read(mutable_bytes_of(file)));
+        } catch (const Error&) {
+            return false;
+        }
+    }
+    return file.starts_with("age-encryption.org/v1\n-> scrypt ") &&
+           std::ranges::count(key_file_sizes, file.size() - overhead) != 0;
+}
+
 bool names_secret_type(std::string_view json_text) {
     const auto has = [&](std::string_view word) {
         return contains(json_text, '"' + std::string(word) + '"');
@@ -232,6 +250,7 @@ bool holds_secret(Source& file) {
     Buffer start(std::min<std::uint64_t>(file.size_hint().value_or(MiB), 256 * KiB));
     std::string text(text_of(start.view().first(file.read(start.mutable_view()))));
     if (const ObjectType* type = frame_type(bytes_of(text))) return type->is_secret;
+    if (text.size() < start_size && is_locked_age_key(text)) return true;
     if (binary_kind(text) != unknown) return is_secret_key(binary_kind(text));
 
     // Without its zero bytes, ASCII in UTF-16 reads as ASCII.

@@ -82,6 +82,7 @@ need_test_packages() {
     need_packages valgrind jq time man-db zsh fish openssh-server \
         openssh-client acl strace util-linux fuse3 exfat-fuse exfatprogs rclone
     need_python -r tests/requirements.txt
+    need_chezmoi
     need_age && return
     [[ ! -v CI ]] || fail "age could not be built, and CI may not skip the tests against it."
     echo "age could not be built, so the tests against it will be skipped. It needs Go 1.21." >&2
@@ -98,6 +99,15 @@ need_age() {
         touch "$home/$version"
     fi
     PATH=$home/bin:$PATH
+}
+
+# A program that calls age, from conda-forge. Without micromamba, its one test is skipped.
+need_chezmoi() {
+    local home=$PWD/.cache/chezmoi
+    if [[ ! -x $home/bin/chezmoi ]] && command -v micromamba >/dev/null; then
+        installing micromamba create --quiet --yes --prefix "$home" --channel conda-forge chezmoi >/dev/null
+    fi
+    PATH=$PATH:$home/bin
 }
 
 need_clang() {

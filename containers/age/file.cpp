@@ -14,10 +14,6 @@ constexpr std::size_t mac_line_size = mac_mark.size() + 1 + 43 + 1;
 
 using PayloadNonce = std::array<std::uint8_t, 16>;
 
-ArmorLabel label() {
-    return {"AGE ENCRYPTED FILE"};
-}
-
 /// `header` is all that precedes the line.
 std::string mac_line(const FileKey& key, const std::string& header) {
     const std::string covered = header + std::string(mac_mark);
@@ -55,7 +51,7 @@ class Reader final : public FileReader {
 public:
     Reader(Source& source, Format spelling, Rules rules)
         : armor_(spelling == Format::armor
-                     ? std::make_unique<ArmorSource>(source, label(),
+                     ? std::make_unique<ArmorSource>(source, age_armor_label(),
                                                      rules == Rules::age ? ArmorLayout::strict
                                                                          : ArmorLayout::loose)
                      : nullptr),
@@ -157,7 +153,7 @@ public:
         PayloadNonce nonce{};
         rng.fill(nonce);
         cipher_ = std::make_unique<Cipher>(key, nonce);
-        if (spelling == Format::armor) armor_ = std::make_unique<ArmorSink>(out, label());
+        if (spelling == Format::armor) armor_ = std::make_unique<ArmorSink>(out, age_armor_label());
         payload().write(bytes_of(header + mac_line(key, header).append(text_of(nonce))));
     }
 

@@ -64,12 +64,12 @@ Error not_an_identity(std::string_view text) {
 
 std::unique_ptr<Recipient> parse_recipient(std::string_view line, const KeyContext& context) {
     const FileKind kind = kind_of(line);
-    if (kind == FileKind::key_line) {
-        return scheme_recipient(parse_public_key(without_comment(line)), context.files);
-    }
     if (is_public_key_line(kind) && trim(line).find_first_of("\r\n") != std::string_view::npos) {
         throw Error(Fault::usage, "it has several lines, where one key is needed",
                     "give a list with -R");
+    }
+    if (kind == FileKind::key_line) {
+        return scheme_recipient(parse_public_key(without_comment(line)), context.files);
     }
     if (kind == FileKind::ssh_public_key) return ssh::recipient(ssh::KeyLine(line).key());
     if (kind == FileKind::age_public_key)

@@ -156,6 +156,13 @@ KeyLine::KeyLine(std::string_view line) {
         throw Error(Fault::bad_input, "the SSH public key is mistyped or cut short",
                     "copy the whole line again, as one line: any options, the type, then the key");
     }
+    // OpenSSH would take a second key for a comment, and its holder would be left out unawares.
+    take_field(line, white_space);
+    take_field(line, white_space);
+    if (line.find(" AAAAB3NzaC1") != std::string_view::npos ||
+        line.find(" AAAAC3NzaC1") != std::string_view::npos) {
+        throw Error(Fault::bad_input, "it holds two SSH keys", "give one key to a line");
+    }
     encoding_ = std::move(*encoding);
 }
 

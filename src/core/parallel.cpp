@@ -22,10 +22,11 @@ constexpr double least_starting_work_us = 2000;
 std::atomic<std::size_t> chosen_threads = 0;
 
 /// By default an idle libgomp thread spins for milliseconds, on a core that the I/O threads or
-/// another process may need. This shortens that to about 0.1 ms. It runs before a statically linked
-/// libgomp reads its settings; a shared one has read them already.
+/// another process may need. This shortens that to under one, which still spans the gaps between
+/// one operation's loops. It runs before a statically linked libgomp reads its settings; a shared
+/// one has read them already.
 [[gnu::constructor(101)]] void shorten_idle_spinning() {
-    if (std::getenv("OMP_WAIT_POLICY") == nullptr) setenv("GOMP_SPINCOUNT", "8000", 0);
+    if (std::getenv("OMP_WAIT_POLICY") == nullptr) setenv("GOMP_SPINCOUNT", "40000", 0);
 }
 
 /// How many more threads, up to `wanted`, the system lets this process have at once.

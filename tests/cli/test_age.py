@@ -102,17 +102,28 @@ def test_an_unusable_line_is_named_and_a_secret_is_never_shown(pkx):
     for slip in (["encrypt", "-r"], ["encrypt", "-R"], ["decrypt", "-i"], ["pubkey"], ["inspect"]):
         for key, part in ((secret, secret), (read("alice.key").decode(), '"key"')):
             assert part not in pkx.refuses(2, "secret key", *slip, key).stderr
-    pkx.refuses(2, "several lines", "encrypt", "-r", f"{recipient} # a\n{age_key('other')} # b")
+    for line in (recipient, pkx("pubkey", "--line", "alice.pub").stdout.decode().strip()):
+        pkx.refuses(2, "several lines", "encrypt", "-r", f"{line} # a\n{recipient} # b")
+    halves = [pkx("pubkey", "--ssh", f"{name}.pub").stdout.strip() for name in ("alice", "bob")]
+    pkx.refuses(4, "two SSH keys", "encrypt", "-R", write("joined", b" a@b".join(halves)))
     write("typo", f"{secret}\n{secret[:-1]}\n").chmod(0o600)
     assert secret[:-1] not in pkx.refuses(4, "line 2", "decrypt", "-i", "typo").stderr
     pkx.refuses(2, "it is a public key", "decrypt", "-i", write("pub", recipient))
 
 
-def test_force_never_replaces_an_age_key(pkx):
-    age_key("id")
+@pytest.mark.parametrize("zone", ["UTC", "Asia/Tokyo"])
+@pytest.mark.parametrize("post_quantum", ["false", "true"])
+def test_force_never_replaces_an_age_key(pkx, zone, post_quantum):
+    run("age-keygen", f"-pq={post_quantum}", "-o", "id", TZ=zone)
+    lock = ["age", "-e", "-j", "batchpass"]
+    write("locked", run(*lock, "id", **PHRASE))
+    write("armored", run(*lock, "-a", data=read("id").splitlines(True)[-1], **PHRASE))
     before = folder_state()
-    pkx.refuses(2, "secret key", "encrypt", "-r", "alice.pub", "--force", "-o", "id", data=b"hi")
+    replace = ["encrypt", "-r", "alice.pub", "--force", "-o"]
+    for name in ("id", "locked", "armored"):
+        pkx.refuses(2, "secret key", *replace, name, data=b"hi")
     assert folder_state() == before
+    pkx(*replace, write("data", run(*lock, data=b"other data", **PHRASE)), data=b"hi")
 
 
 def test_ranges_checks_and_batches(pkx):

@@ -100,8 +100,10 @@ Seed signing_seed(ByteView secret_key) {
 
 RawEncapsulation encapsulate(ByteView kem_key, ByteView coins) {
     RawEncapsulation sent{Bytes(ciphertext_size), SecretBytes(crypto_kem_xwing_SHAREDSECRETBYTES)};
-    if (crypto_kem_xwing_enc_deterministic(sent.ciphertext.data(), sent.secret.data(),
-                                           kem_key.data(), coins.data()) != 0) {
+    const int status = crypto_kem_xwing_enc_deterministic(
+        sent.ciphertext.data(), sent.secret.data(), kem_key.data(), coins.data());
+    // Only the public key decides this.
+    if (!ct::declassify(ct::is_zero(static_cast<unsigned>(status)))) {
         throw damaged("the public key is not a valid X-Wing key");
     }
     return sent;

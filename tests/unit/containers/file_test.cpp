@@ -172,6 +172,35 @@ TEST_CASE("a stanza lifted from a pkx file into an age header does not open") {
     CHECK_FALSE(identity->unwrap_age(lifted, Progress::ignored()).has_value());
 }
 
+TEST_CASE("trying many keys on many stanzas shows steady progress to the end") {
+    struct Recorder final : Progress {
+        void expect(std::uint64_t units) override { total = units; }
+        void advance(std::uint64_t units) override {
+            done += units;
+            largest_step = std::max(largest_step, units);
+        }
+        std::uint64_t total = 0;
+        std::uint64_t done = 0;
+        std::uint64_t largest_step = 0;
+    } progress;
+    const ScopedSettings scope(backend(), 1);
+    Rng rng = seeded(10);
+    FixedHost host;
+    const auto keys = [&](std::size_t count) {
+        Identities made;
+        while (made.size() < count) {
+            made.push_back(
+                scheme_identity(generate_keys(find_scheme("cs"), rng).secret_key, {"", host}));
+        }
+        return made;
+    };
+    const Bytes file = encrypted({recipients_of(keys(20)), {}}, {}, rng);
+    MemorySource bytes(file);
+    PeekSource source(bytes);
+    CHECK(read_encrypted_file(source)->unlock(keys(3), progress) == nullptr);
+    CHECK((progress.total == 60 && progress.done == 60 && progress.largest_step <= 8));
+}
+
 TEST_CASE("a list is judged by its weakest member, on both ratings") {
     for (const auto& even : {verdict_on({"xwing"}), verdict_on({"cs", "elgamal"}),
                              verdict_on({"cs-smes:12", "cs-smes:14"}), verdict_on({"smes"})}) {

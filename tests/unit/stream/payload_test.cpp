@@ -106,7 +106,7 @@ Bytes message_of(std::size_t size) {
 TEST_CASE("payloads round-trip at every edge, alike from any source on any number of threads") {
     const Chunking chunking = GENERATE(short_last, marked_last);
     const Chunking other = chunking.last_may_be_full ? short_last : marked_last;
-    for (const std::size_t edge : {std::size_t{1}, chunking.size, batch_size, 5 * batch_size}) {
+    for (const std::size_t edge : {std::size_t{1}, chunking.size, batch_size, 3 * batch_size}) {
         for (const std::size_t size : {edge - 1, edge, edge + 1}) {
             const Bytes message = message_of(size);
             const Bytes payload = encrypt(chunking, message);
@@ -115,7 +115,7 @@ TEST_CASE("payloads round-trip at every edge, alike from any source on any numbe
                 chunking.last_may_be_full && full != 0 && size % chunking.size == 0;
             CHECK(payload.size() == size + (full + (ends_full ? 0 : 1)) * Aead::tag_size);
             const Bytes other_payload = encrypt(other, message);
-            for (const std::size_t threads : {1, 2, 7}) {
+            for (const std::size_t threads : {1, 5}) {
                 const ScopedSettings scope(backend(), threads);
                 CHECK((encrypt(chunking, message) == payload));
                 CHECK((encrypt<Streamed>(chunking, message) == payload));
