@@ -42,7 +42,8 @@ endforeach()
 
 # Preloaded into the binary by the tests of faults.
 add_library(faults MODULE faults/preload.cpp)
-target_compile_options(faults PRIVATE -U_FORTIFY_SOURCE -fno-sanitize=all)
+target_compile_options(faults PRIVATE -U_FORTIFY_SOURCE -fno-sanitize=all
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-unused-command-line-argument>)
 target_link_options(faults PRIVATE -fno-sanitize=all)
 
 add_custom_target(test_tools ALL DEPENDS pkx_manual)

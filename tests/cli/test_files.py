@@ -7,7 +7,7 @@ import time
 import pytest
 import reference_reader
 from cryptography.cobblestone import Cobblestone256Decryptor, Cobblestone256Encryptor
-from support import BINARY, KIB, MIB, Frame, noise, read, shell, write
+from support import BINARY, IS_PLAIN_POSIX, KIB, MIB, Frame, noise, read, shell, write
 
 pytestmark = pytest.mark.usefixtures("keys")
 
@@ -213,7 +213,9 @@ def test_rekey_changes_the_file_key_and_the_recipients(pkx):
     pkx("rekey", "-i", "alice.key", "-r", "bob.pub", "--force", "link")
     after = pkx.json(*show, "bob.key")
     assert after["file_key"] != before["file_key"]
-    assert (after["format"], os.stat("m.pkx").st_mode & 0o777) == ("armor", 0o640)
+    # The POSIX layer cannot see Linux's ACLs, so it cannot know that the group's rights are safe.
+    kept = 0o600 if IS_PLAIN_POSIX else 0o640
+    assert (after["format"], os.stat("m.pkx").st_mode & 0o777) == ("armor", kept)
     assert pkx("decrypt", "-i", "bob.key", "m.pkx").stdout == message
     pkx("decrypt", "-i", "alice.key", "m.pkx", code=3)
 
