@@ -9,6 +9,18 @@ std::string advice_on(Topic topic) {
     switch (topic) {
     case Topic::schemes:
         return "'pkx schemes' lists them all, with their uses";
+    case Topic::file_kind:
+        return "'pkx inspect' says what a file is";
+    case Topic::output_file:
+        return "-o names the output";
+    case Topic::untidy_armor:
+        return "'pkx decrypt' takes it as it is";
+    case Topic::recipient_list:
+        return "name that with -R";
+    case Topic::public_half:
+        return "'pkx pubkey' prints it";
+    case Topic::new_key:
+        return "'pkx keygen' makes one";
     case Topic::new_elgamal_key:
         return "'pkx keygen -s elgamal' makes one";
     case Topic::new_torus:

@@ -1,6 +1,7 @@
 #include "containers/strength.hpp"
 
 #include "containers/carried.hpp"
+#include "core/topic.hpp"
 #include "schemes/registry.hpp"
 #include "stream/passphrase.hpp"
 
@@ -51,7 +52,7 @@ std::optional<bool> resistance_of_stanza(std::string_view kind) {
 
 Error weak_scheme(const std::string& name) {
     return {Fault::usage, name + " is a weak scheme, kept for study and benchmarks",
-            "choose another from 'pkx schemes'"};
+            "choose another", Topic::schemes};
 }
 
 Verdict judge(const Recipients& recipients) {

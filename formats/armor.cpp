@@ -1,5 +1,6 @@
 #include "formats/armor.hpp"
 
+#include "core/topic.hpp"
 #include "formats/text.hpp"
 
 #include <cstring>
@@ -176,7 +177,7 @@ void ArmorSource::check_layout(std::string_view text, bool ends) {
     const auto require = [](bool holds) {
         if (holds) return;
         throw Error(Fault::bad_input, "the armor is not in lines of exactly 64 letters",
-                    "undo its rewrapping or indenting, or open it with 'pkx decrypt'");
+                    "undo its rewrapping or indenting", Topic::untidy_armor);
     };
     for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;) {
         std::string_view line =

@@ -2,6 +2,7 @@
 
 #include "core/ct.hpp"
 #include "core/spelling.hpp"
+#include "core/topic.hpp"
 #include "formats/frame.hpp"
 #include "formats/json.hpp"
 #include "formats/key_line.hpp"
@@ -33,15 +34,18 @@ std::string_view only_key_line(std::string_view text) {
 }
 
 Error wrong_type(const ObjectType& found, const ObjectType& wanted) {
-    std::string remedy = "check the order of the arguments; 'pkx inspect' says what a file is";
+    std::string remedy = "check the order of the arguments";
+    Topic topic = Topic::file_kind;
     if (found.name == public_key_type && wanted.is_secret) {
         remedy = "give the secret half of the pair, usually NAME.key";
+        topic = Topic::none;
     } else if (found.is_secret && wanted.name == public_key_type) {
-        remedy = "give the public half, usually NAME.pub; 'pkx pubkey' prints it";
+        remedy = "give the public half, usually NAME.pub";
+        topic = Topic::public_half;
     }
     const bool swapped_keys = found.name.ends_with("-key") && wanted.name.ends_with("-key");
     return {swapped_keys ? Fault::usage : Fault::bad_input,
-            "it is " + found.noun() + ", where " + wanted.noun() + " is needed", remedy};
+            "it is " + found.noun() + ", where " + wanted.noun() + " is needed", remedy, topic};
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "formats/text.hpp"
 
+#include "core/topic.hpp"
+
 namespace pkx {
 
 std::string_view trim(std::string_view text, std::string_view junk) {
@@ -11,7 +13,8 @@ std::string_view without_byte_order_mark(std::string_view text) {
     if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
         throw Error(Fault::bad_input, "it was saved as UTF-16, as PowerShell does with '>'",
                     "convert text with 'iconv -f UTF-16 -t UTF-8'; a binary file cannot be "
-                    "repaired, so make it again with -o instead of '>'");
+                    "repaired, so make it again without '>'",
+                    Topic::output_file);
     }
     return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
 }

@@ -140,7 +140,8 @@ void require_strength(const Scheme& scheme, const Arguments& arguments) {
 
 void require_allow_weak(const Error& objection, const Arguments& arguments) {
     if (arguments.has("allow-weak")) return;
-    throw Error(objection.fault(), objection.cause(), objection.remedy() + ", or add --allow-weak");
+    throw Error(objection.fault(), objection.cause(), objection.remedy() + ", or add --allow-weak",
+                objection.topic());
 }
 
 } // namespace pkx::cli

@@ -42,7 +42,7 @@ Keyring::Keyring(const Arguments& arguments)
         try {
             add(default_key_path());
         } catch (const Error& error) {
-            // A default key that only signs must not stand in the way of a passphrase.
+            // A default key that opens no files must not stand in the way of a passphrase.
             if (error.fault() != Fault::usage) throw;
         }
     }

@@ -3,8 +3,8 @@
 #include "containers/keys/age_keys.hpp"
 #include "containers/keys/locked_identities.hpp"
 #include "containers/keys/scheme_key.hpp"
-#include "containers/keys/ssh_half.hpp"
 #include "containers/keys/ssh_keys.hpp"
+#include "core/topic.hpp"
 #include "formats/text.hpp"
 #include "formats/types/types.hpp"
 
@@ -48,9 +48,9 @@ void for_each_key(std::string_view text,
     });
 }
 
-Error wrong_half(const char* found, const char* wanted, const char* remedy) {
+Error wrong_half(const char* found, const char* wanted, const char* remedy, Topic topic = {}) {
     return {Fault::usage, std::string("it is ") + found + ", where " + wanted + " is needed",
-            remedy};
+            remedy, topic};
 }
 
 Error not_an_identity(std::string_view text) {
@@ -66,7 +66,7 @@ std::unique_ptr<Recipient> parse_recipient(std::string_view line, const KeyConte
     const FileKind kind = kind_of(line);
     if (is_public_key_line(kind) && trim(line).find_first_of("\r\n") != std::string_view::npos) {
         throw Error(Fault::usage, "it has several lines, where one key is needed",
-                    "give a list with -R");
+                    "give a list in a file", Topic::recipient_list);
     }
     if (kind == FileKind::key_line) {
         return scheme_recipient(parse_public_key(without_comment(line)), context.files);
@@ -75,8 +75,8 @@ std::unique_ptr<Recipient> parse_recipient(std::string_view line, const KeyConte
     if (kind == FileKind::age_public_key)
         return age::parse_recipient(without_comment(line), context);
     if (is_secret_key(kind)) {
-        throw wrong_half("a secret key", "a public key",
-                         "give the public half; 'pkx pubkey' prints it");
+        throw wrong_half("a secret key", "a public key", "give the public half",
+                         Topic::public_half);
     }
     if (kind != FileKind::unknown) throw wrong_kind(line, "a public key");
     if (line.starts_with("---- BEGIN SSH2 PUBLIC KEY")) {
@@ -126,7 +126,7 @@ Identities read_identities(Source& source, const KeyContext& context) {
     PeekSource start(source);
     if (is_one_object(kind_of(start))) {
         const EnvelopeReader reader(start, {secret_key_type, protected_key_type});
-        return only(identity_with_ssh_half(secret_key_from(reader), context));
+        return only(scheme_identity(secret_key_from(reader), context));
     }
     if (kind_of(start) == FileKind::ssh_secret_key) {
         return only(ssh::identity(ssh::SecretKeyFile::read(start), context));

@@ -4,6 +4,9 @@
 #include "containers/keys/hybrid.hpp"
 #include "containers/keys/lazy.hpp"
 #include "containers/keys/passphrase.hpp"
+#include "containers/keys/ssh_keys.hpp"
+#include "containers/ssh/signing_half.hpp"
+#include "containers/ssh/stanzas.hpp"
 #include "formats/key_line.hpp"
 #include "schemes/xwing/xwing.hpp"
 #include "stream/key_wrap.hpp"
@@ -72,6 +75,7 @@ private:
     mutable std::atomic<std::size_t> used_ = 0;
 };
 
+/// Someone may also encrypt to the SSH spelling of a key's signing half, so that opens files too.
 class KeyIdentity final : public Identity {
 public:
     KeyIdentity(StoredSecretKey key, const KeyContext& context)
@@ -81,36 +85,51 @@ public:
           receiver_([this, name = context.name] {
               const SecretKey& unlocked = *key_;
               return concerning(name, [&] { return Decapsulator(unlocked); });
+          }),
+          ssh_half_([this, context] {
+              return ssh::identity(ssh::SecretKeyFile::of(ssh::signing_half(*key_)), context);
           }) {}
 
     [[nodiscard]] bool may_ask() const override { return is_protected_; }
 
     [[nodiscard]] std::optional<FileKey> unwrap_pkx(const Header& header,
                                                     Progress& progress) const override {
-        if (!header.stanzas_of(scheme_.name()).empty()) {
+        if (encrypts() && !header.stanzas_of(scheme_.name()).empty()) {
             if (auto key = unwrap_file_key(header, *receiver_, progress)) return key;
         }
-        return is_native_to_age(scheme_) ? unwrap_carried(*this, header, progress) : std::nullopt;
+        return has_age_stanzas() ? unwrap_carried(*this, header, progress) : std::nullopt;
     }
 
     [[nodiscard]] std::optional<age::FileKey> unwrap_age(const age::Stanzas& stanzas,
                                                          Progress& progress) const override {
-        if (!is_native_to_age(scheme_)) return unwrap_carried(*this, stanzas, progress);
-        return age::try_each(stanzas, age::hybrid_type, [&](const age::Stanza& stanza) {
-            return age::unwrap_hybrid(key_->bytes(), stanza);
-        });
+        if (!has_age_stanzas()) return unwrap_carried(*this, stanzas, progress);
+        if (is_native_to_age(scheme_)) {
+            auto key = age::try_each(stanzas, age::hybrid_type, [&](const age::Stanza& stanza) {
+                return age::unwrap_hybrid(key_->bytes(), stanza);
+            });
+            if (key) return key;
+        }
+        if (!ssh::has_stanza(stanzas, ssh::ed25519_type)) return std::nullopt;
+        return (*ssh_half_)->unwrap_age(stanzas, progress);
     }
 
+    /// Never both halves, or a file for an xwing key's own recipients would not be
+    /// quantum-resistant.
     [[nodiscard]] Recipients recipients() const override {
+        if (!encrypts()) return (*ssh_half_)->recipients();
         return only<Recipient>(std::make_unique<KeyRecipient>(key_->public_key()));
     }
 
 private:
+    [[nodiscard]] bool encrypts() const { return scheme_.info().serves(Use::encrypt); }
+    [[nodiscard]] bool has_age_stanzas() const { return ssh::has_signing_half(scheme_); }
+
     const Scheme& scheme_;
     bool is_protected_;
     StoredSecretKey stored_; // until it moves into key_
     Lazy<SecretKey> key_;
     Lazy<Decapsulator> receiver_;
+    Lazy<std::unique_ptr<Identity>> ssh_half_;
 };
 
 } // namespace
@@ -125,7 +144,7 @@ std::unique_ptr<Recipient> scheme_recipient(const PublicKey& key, std::size_t fi
 }
 
 std::unique_ptr<Identity> scheme_identity(StoredSecretKey key, const KeyContext& context) {
-    scheme_of(key).require(Use::encrypt);
+    if (!ssh::has_signing_half(scheme_of(key))) scheme_of(key).require(Use::encrypt);
     return std::make_unique<KeyIdentity>(std::move(key), context);
 }
 

@@ -1,5 +1,6 @@
 #include "containers/ssh/signing_half.hpp"
 
+#include "core/topic.hpp"
 #include "schemes/xwing/xwing.hpp"
 
 namespace pkx::ssh {
@@ -9,7 +10,7 @@ namespace {
 bool has_other_half(const Scheme& scheme) {
     if (has_signing_half(scheme)) return scheme.name() == xwing::scheme_name;
     throw Error(Fault::usage, "SSH has no key of scheme " + scheme.name(),
-                "use an xwing or an ed25519 key; 'pkx keygen' makes one");
+                "use an xwing or an ed25519 key", Topic::new_key);
 }
 
 } // namespace

@@ -9,6 +9,12 @@ namespace pkx {
 enum class Topic : std::uint8_t {
     none,
     schemes,
+    file_kind,
+    output_file,
+    untidy_armor,
+    recipient_list,
+    public_half,
+    new_key,
     new_elgamal_key,
     new_torus,
     fingerprint,
