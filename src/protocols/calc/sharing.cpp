@@ -1,7 +1,21 @@
 #include "protocols/calc/sharing.hpp"
 
+#include <functional>
+#include <numeric>
+
 namespace pkx::calc {
 namespace {
+
+/// Sets out[i] to combine(in[i]...). Lengths are checked once, not in every row.
+void map_words(std::span<Word> out, auto combine, const auto&... in) {
+    [&](const auto*... words) {
+        for (std::size_t i = 0; i < out.size(); ++i) out[i] = combine(words[i]...);
+    }(std::span(in).first(out.size()).data()...);
+}
+
+Word sum_of(const Words& words) {
+    return std::reduce(words.begin(), words.end());
+}
 
 void add_words(ByteView bytes, std::span<Word> to) {
     for (std::size_t i = 0; i < to.size(); ++i) to[i] += word_at(bytes, i);
@@ -78,50 +92,42 @@ public:
     void set(Wire out, Word k) override { shares_[out].assign(slice_.rows, k & public_part_); }
 
     void add(Wire out, Wire a, Wire b) override {
-        Words& sum = fresh(out);
-        for (std::size_t i = 0; i < sum.size(); ++i) sum[i] = shares_[a][i] + shares_[b][i];
+        map_words(fresh(out), std::plus(), shares_[a], shares_[b]);
     }
 
     void scale(Wire out, Wire a, Word k) override {
-        Words& scaled = fresh(out);
-        for (std::size_t i = 0; i < scaled.size(); ++i) scaled[i] = shares_[a][i] * k;
+        map_words(
+            fresh(out), [k](Word share) { return share * k; }, shares_[a]);
     }
 
     void prepare(std::span<const Wire> factors) override {
         const std::size_t rows = slice_.rows;
         mine_.resize(factors.size() * rows);
         for (std::size_t n = 0; n < factors.size(); ++n) {
-            const Words& share = shares_[factors[n]];
             Words& mask = masks_[factors[n]];
             triples_.masks(factors[n], slice_, mask);
-            for (std::size_t i = 0; i < rows; ++i) mine_[n * rows + i] = share[i] - mask[i];
+            map_words(std::span(mine_).subspan(n * rows, rows), std::minus(), shares_[factors[n]],
+                      mask);
         }
         const ByteView theirs = exchange(bytes_of(mine_));
         for (std::size_t n = 0; n < factors.size(); ++n) {
             Words& opened = opened_[factors[n]];
             opened.resize(rows);
-            for (std::size_t i = 0; i < rows; ++i) {
-                opened[i] = mine_[n * rows + i] + word_at(theirs, n * rows + i);
-            }
+            copy_words(theirs.subspan(n * rows * sizeof(Word), rows * sizeof(Word)), opened);
+            map_words(opened, std::plus(), opened, std::span(mine_).subspan(n * rows));
         }
     }
 
     void multiply(Wire out, Wire a, Wire b) override {
         Words& product = fresh(out);
         product_of_masks(out, product);
-        for (std::size_t i = 0; i < product.size(); ++i) product[i] += open_terms(a, b, i);
+        map_words(product, std::plus(), product, open_terms(a, b));
     }
 
-    void add_to_sum(std::size_t outlet, Wire a) override {
-        Word sum = 0;
-        for (const Word share : shares_[a]) sum += share;
-        sums_[outlet] += sum;
-    }
+    void add_to_sum(std::size_t outlet, Wire a) override { sums_[outlet] += sum_of(shares_[a]); }
 
     void add_products_to_sum(std::size_t outlet, Wire a, Wire b) override {
-        Word sum = 0;
-        for (std::size_t i = 0; i < slice_.rows; ++i) sum += open_terms(a, b, i);
-        sums_[outlet] += sum;
+        sums_[outlet] += sum_of(open_terms(a, b));
     }
 
 protected:
@@ -147,15 +153,20 @@ protected:
     Words sums_;
 
 private:
-    [[nodiscard]] Word open_terms(Wire a, Wire b, std::size_t row) const {
-        const Word d = opened_[a][row];
-        const Word e = opened_[b][row];
-        return d * (masks_[b][row] + (e & public_part_)) + e * masks_[a][row];
+    /// This server's share of de + db + ea, in each row.
+    const Words& open_terms(Wire x, Wire y) {
+        const auto terms = [public_part = public_part_](Word d, Word e, Word a, Word b) {
+            return d * (b + (e & public_part)) + e * a;
+        };
+        terms_.resize(slice_.rows);
+        map_words(terms_, terms, opened_[x], opened_[y], masks_[x], masks_[y]);
+        return terms_;
     }
 
     std::vector<Words> masks_;
     std::vector<Words> opened_;
     Words mine_;
+    Words terms_;
     Word public_part_;
 };
 
@@ -271,22 +282,21 @@ public:
             Words& mask = masks_[wire];
             of_calculation_.masks(wire, slice(), mask);
             of_transformation_.masks(wire, slice(), scratch_);
-            for (std::size_t i = 0; i < mask.size(); ++i) mask[i] += scratch_[i];
+            map_words(mask, std::plus(), mask, scratch_);
         }
     }
 
     void multiply(Wire out, Wire a, Wire b) override {
         of_transformation_.products(out, slice(), scratch_);
-        for (std::size_t i = 0; i < scratch_.size(); ++i) {
-            scratch_[i] = masks_[a][i] * masks_[b][i] - scratch_[i];
-        }
+        const auto correction = [](Word x, Word y, Word share) { return x * y - share; };
+        map_words(scratch_, correction, masks_[a], masks_[b], scratch_);
         calculation().send(Message::corrections, bytes_of(scratch_));
     }
 
     void add_products_to_sum(std::size_t outlet, Wire a, Wire b) override {
-        Word sum = 0;
-        for (std::size_t i = 0; i < slice().rows; ++i) sum += masks_[a][i] * masks_[b][i];
-        corrections_[outlet] += sum;
+        scratch_.resize(slice().rows);
+        map_words(scratch_, std::multiplies(), masks_[a], masks_[b]);
+        corrections_[outlet] += sum_of(scratch_);
     }
 
 private:
