@@ -4,6 +4,8 @@
 
 #include <gcrypt.h>
 
+#include <mutex>
+
 namespace pkx {
 namespace {
 
@@ -13,9 +15,19 @@ void require_success(gcry_error_t status) {
                 "check that memory is free and that libgcrypt is installed correctly");
 }
 
+/// Commands that need no bulk cipher never pay for this. pkx wipes its own secrets, so libgcrypt's
+/// locked pool would only slow it.
+void start_libgcrypt() {
+    gcry_check_version(nullptr);
+    gcry_control(GCRYCTL_DISABLE_SECMEM, 0);
+    gcry_control(GCRYCTL_INITIALIZATION_FINISHED, 0);
+}
+
 } // namespace
 
 Aead::Aead(Algorithm algorithm, std::span<const std::uint8_t, key_size> key) {
+    static std::once_flag started;
+    std::call_once(started, start_libgcrypt);
     const bool is_aes = algorithm == Algorithm::aes_256_gcm;
     gcry_cipher_hd_t handle = nullptr;
     require_success(gcry_cipher_open(&handle, is_aes ? GCRY_CIPHER_AES256 : GCRY_CIPHER_CHACHA20,
