@@ -159,8 +159,8 @@ KeyLine::KeyLine(std::string_view line) {
     // OpenSSH would take a second key for a comment, and its holder would be left out unawares.
     take_field(line, white_space);
     take_field(line, white_space);
-    if (line.find(" AAAAB3NzaC1") != std::string_view::npos ||
-        line.find(" AAAAC3NzaC1") != std::string_view::npos) {
+    if (line.find("AAAAB3NzaC1") != std::string_view::npos ||
+        line.find("AAAAC3NzaC1") != std::string_view::npos) {
         throw Error(Fault::bad_input, "it holds two SSH keys", "give one key to a line");
     }
     encoding_ = std::move(*encoding);

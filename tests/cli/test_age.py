@@ -105,7 +105,9 @@ def test_an_unusable_line_is_named_and_a_secret_is_never_shown(pkx):
     for line in (recipient, pkx("pubkey", "--line", "alice.pub").stdout.decode().strip()):
         pkx.refuses(2, "several lines", "encrypt", "-r", f"{line} # a\n{recipient} # b")
     halves = [pkx("pubkey", "--ssh", f"{name}.pub").stdout.strip() for name in ("alice", "bob")]
-    pkx.refuses(4, "two SSH keys", "encrypt", "-R", write("joined", b" a@b".join(halves)))
+    joined = b" a@b".join(halves)
+    for line in (joined, joined.replace(b" ", b"\t")):
+        pkx.refuses(4, "two SSH keys", "encrypt", "-R", write("joined", line))
     write("typo", f"{secret}\n{secret[:-1]}\n").chmod(0o600)
     assert secret[:-1] not in pkx.refuses(4, "line 2", "decrypt", "-i", "typo").stderr
     pkx.refuses(2, "it is a public key", "decrypt", "-i", write("pub", recipient))
