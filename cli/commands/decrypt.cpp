@@ -67,7 +67,7 @@ void run_decrypt(const Arguments& arguments) {
     } catch (const Error& error) {
         if (!out.has_released_data()) throw;
         throw Error(error.fault(), error.cause() + "; the output so far is incomplete",
-                    "discard that output, and " + error.remedy());
+                    "discard that output, and " + error.remedy(), error.topic());
     }
 }
 
