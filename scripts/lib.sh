@@ -123,11 +123,12 @@ need_python() {
     PATH=$home/bin:$PATH
 }
 
-# configure PRESET. CI turns warnings into errors.
+# configure PRESET [OPTION...]. CI turns warnings into errors.
 configure() {
     local options
     read -ra options <<<"${PKX_CMAKE_OPTIONS:-}"
-    cmake --preset "$1" --log-level=WARNING -DPKX_WERROR="${CI:-OFF}" "${options[@]}" >/dev/null
+    cmake --preset "$1" --log-level=WARNING -DPKX_WERROR="${CI:-OFF}" "${options[@]}" "${@:2}" \
+        >/dev/null
 }
 
 # build PRESET [TARGET...]
