@@ -29,6 +29,12 @@ target_include_directories(pkx_platform PUBLIC .)
 target_include_directories(pkx_platform_posix PUBLIC .)
 set_target_properties(pkx_platform_posix PROPERTIES EXCLUDE_FROM_ALL ON)
 
+# This source marks secrets for Valgrind if its header is there. The definition only makes it be
+# compiled again when Valgrind is installed after the first build.
+find_file(PKX_MEMCHECK_HEADER valgrind/memcheck.h)
+set_property(SOURCE src/core/ct.cpp PROPERTY
+    COMPILE_DEFINITIONS PKX_MEMCHECK_FOUND=$<BOOL:${PKX_MEMCHECK_HEADER}>)
+
 pkx_layer(pkx_engine src)
 target_include_directories(pkx_engine PUBLIC src)
 target_link_libraries(pkx_engine PUBLIC
