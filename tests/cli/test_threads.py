@@ -17,8 +17,8 @@ def test_a_small_file_starts_no_thread(pkx, keys):
     def threads_started(*arguments):
         trace = ["strace", "-qq", "-f", "-o", "trace", "-e", "trace=?clone,?clone3"]
         subprocess.run([*trace, BINARY, *arguments, "--threads", "4"], check=True)
-        with open("trace") as calls:
-            return "CLONE_THREAD" in calls.read()
+        with open("trace") as calls:  # Only root can see the flags, as pkx hides its memory.
+            return "clone" in calls.read()
 
     write("m", noise(KIB))
     assert not threads_started("encrypt", "-r", "alice.pub", "-o", "m.pkx", "m")
