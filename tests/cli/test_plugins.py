@@ -13,7 +13,7 @@ import pytest
 from plugin_side import bech32, bech32_data
 from real_age import age_key, needs_age, run
 from software_token import Token
-from support import BINARY, KIB, folder_state, noise, read, write
+from support import BINARY, KIB, folder_state, noise, read, wait_until, write
 from test_terminal import Terminal
 
 SIZES = [0, 1, *(edge * KIB + d for edge in (64, 128, 256, 512) for d in (-1, 0, 1))]
@@ -59,13 +59,6 @@ def sealed(pkx, install):
 ENCRYPT = ("encrypt", "-r", MOCK, "-o", "out", "m")
 DECRYPT = ("decrypt", "-i", "id", "-o", "out", "m.age")
 BOTH_WAYS = pytest.mark.parametrize("command", [ENCRYPT, DECRYPT], ids=["encrypt", "decrypt"])
-
-
-def eventually(holds):
-    deadline = time.monotonic() + 60
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def is_gone(pid):
@@ -357,7 +350,7 @@ def test_a_stalled_plugin_is_named_and_ended(pkx, sealed, install, monkeypatch, 
     assert len(done.stderr) < 64 * KIB
     assert folder_state() == before
     shell, inner = read("../pids").split()  # the second file did not wait again
-    eventually(lambda: is_gone(int(shell)) and is_gone(int(inner)))
+    wait_until(lambda: is_gone(int(shell)) and is_gone(int(inner)))
 
 
 def test_a_plugin_that_reads_nothing_cannot_block_a_large_header(pkx, sealed, install, monkeypatch):
@@ -401,14 +394,14 @@ def test_ctrl_c_leaves_no_plugin_and_no_output(sealed, install, command, request
     assert terminal.finish() == -signal.SIGINT
     assert terminal.echoes
     assert folder_state() == before
-    eventually(lambda: is_gone(os.readlink("../pid")))
+    wait_until(lambda: is_gone(os.readlink("../pid")))
 
 
 def test_a_signal_to_pkx_alone_ends_the_plugin(sealed, install):
     install(STUBBORN % "pass")
     with subprocess.Popen([BINARY, *DECRYPT], start_new_session=True) as process:
-        eventually(lambda: os.path.islink("../pid"))
+        wait_until(lambda: os.path.islink("../pid"))
         process.terminate()
     assert process.returncode == -signal.SIGTERM
     assert not os.path.exists("out")
-    eventually(lambda: is_gone(os.readlink("../pid")))
+    wait_until(lambda: is_gone(os.readlink("../pid")))
