@@ -4,6 +4,11 @@
 
 namespace pkx::age {
 
+ByteView key_of_size(ByteView key, std::size_t size) {
+    if (key.size() != size) throw damaged("the age key has the wrong size");
+    return key;
+}
+
 Key hkdf_extract(ByteView salt, ByteView input) {
     Key key;
     crypto_kdf_hkdf_sha256_extract(key.mutable_view().data(), salt.data(), salt.size(),

@@ -8,6 +8,9 @@ namespace pkx::age {
 
 using Key = Secret<struct KeyRole>;
 
+/// The data of a recipient or an identity, or a bad-input Error if it has another size.
+[[nodiscard]] ByteView key_of_size(ByteView key, std::size_t size);
+
 [[nodiscard]] Key hkdf_extract(ByteView salt, ByteView input);
 void hkdf_expand(const Key& key, std::string_view info, MutableByteView out);
 [[nodiscard]] Key hkdf(ByteView input, ByteView salt, std::string_view info);

@@ -38,8 +38,7 @@ std::string spell_hybrid(ByteView kem_key) {
 }
 
 std::unique_ptr<Recipient> hybrid_recipient(ByteView kem_key) {
-    if (kem_key.size() != xwing::kem_key_size) throw damaged("the age key has the wrong size");
-    return std::make_unique<HybridRecipient>(kem_key);
+    return std::make_unique<HybridRecipient>(key_of_size(kem_key, xwing::kem_key_size));
 }
 
 Wrapped wrap_hybrid(ByteView kem_key, const FileKey& key, Rng& rng) {

@@ -114,20 +114,15 @@ private:
     Bytes ml_kem_key_;
 };
 
-ByteView of_size(ByteView key, std::size_t size) {
-    if (key.size() != size) throw damaged("the age key has the wrong size");
-    return key;
-}
-
 } // namespace
 
 std::unique_ptr<Recipient> tagged_recipient(ByteView public_key) {
-    return std::make_unique<P256Recipient>(of_size(public_key, p256::compressed_size));
+    return std::make_unique<P256Recipient>(key_of_size(public_key, p256::compressed_size));
 }
 
 std::unique_ptr<Recipient> tagged_hybrid_recipient(ByteView public_key) {
     return std::make_unique<MlKemP256Recipient>(
-        of_size(public_key, ml_kem_key_size + p256::uncompressed_size));
+        key_of_size(public_key, ml_kem_key_size + p256::uncompressed_size));
 }
 
 } // namespace pkx::age

@@ -79,8 +79,7 @@ private:
 };
 
 std::span<const std::uint8_t, key_size> checked(ByteView key) {
-    if (key.size() != key_size) throw damaged("the age key has the wrong size");
-    return key.first<key_size>();
+    return key_of_size(key, key_size).first<key_size>();
 }
 
 } // namespace
