@@ -100,8 +100,7 @@ age::Stanzas RecipientList::wrap_for_age(const age::FileKey& key, Rules rules, R
     for (age::Wrapped& result : results) {
         std::ranges::move(result.stanzas, std::back_inserter(stanzas));
     }
-    if (stanzas.size() > 1 &&
-        std::ranges::count(stanzas, age::scrypt_type, &age::Stanza::type) != 0) {
+    if (stanzas.size() > 1 && age::has_stanza(stanzas, age::scrypt_type)) {
         throw passphrase_is_not_alone();
     }
     return stanzas;

@@ -72,9 +72,7 @@ public:
         });
         return kinds;
     }
-    [[nodiscard]] bool has_passphrase() const override {
-        return std::ranges::count(stanzas_, scrypt_type, &Stanza::type) != 0;
-    }
+    [[nodiscard]] bool has_passphrase() const override { return has_stanza(stanzas_, scrypt_type); }
     [[nodiscard]] std::uint64_t payload_offset() const override {
         return header_.size() + mac_line_size;
     }

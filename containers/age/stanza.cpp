@@ -66,6 +66,10 @@ Bytes Stanza::binary_argument(std::size_t index, std::size_t size) const {
     return to_bytes(*bytes);
 }
 
+bool has_stanza(const Stanzas& stanzas, std::string_view type) {
+    return std::ranges::find(stanzas, type, &Stanza::type) != stanzas.end();
+}
+
 Stanza read_stanza(PeekSource& source, std::size_t limit) {
     const std::string_view first_line = take_line(source, limit);
     if (!first_line.starts_with(arrow)) throw bad_stanza("a line starts no stanza");

@@ -27,6 +27,8 @@ struct Stanza {
 
 using Stanzas = std::vector<Stanza>;
 
+[[nodiscard]] bool has_stanza(const Stanzas& stanzas, std::string_view type);
+
 /// Refuses any other spelling, and a stanza of over `limit` bytes. It waits for nothing beyond the
 /// stanza's last line.
 [[nodiscard]] Stanza read_stanza(PeekSource& source, std::size_t limit);

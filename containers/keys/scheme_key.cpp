@@ -109,7 +109,7 @@ public:
             });
             if (key) return key;
         }
-        if (!ssh::has_stanza(stanzas, ssh::ed25519_type)) return std::nullopt;
+        if (!age::has_stanza(stanzas, ssh::ed25519_type)) return std::nullopt;
         return (*ssh_half_)->unwrap_age(stanzas, progress);
     }
 

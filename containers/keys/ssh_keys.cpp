@@ -34,7 +34,7 @@ public:
 
     [[nodiscard]] std::optional<age::FileKey> unwrap_age(const age::Stanzas& stanzas,
                                                          Progress& /*progress*/) const override {
-        if (!file_.public_key && !has_stanza(stanzas, rsa_type)) return std::nullopt;
+        if (!file_.public_key && !age::has_stanza(stanzas, rsa_type)) return std::nullopt;
         const std::vector<const age::Stanza*> ours = stanzas_for(public_key(), stanzas);
         if (ours.empty()) return std::nullopt;
         for (const age::Stanza* stanza : ours) {

@@ -57,10 +57,6 @@ age::Stanza wrap(const PublicKey& key, const age::FileKey& file_key, Rng& rng) {
     return {type, {tag_of(key), to_unpadded_base64(share)}, age::wrap_key(agreed, file_key)};
 }
 
-bool has_stanza(const age::Stanzas& stanzas, std::string_view type) {
-    return std::ranges::find(stanzas, type, &age::Stanza::type) != stanzas.end();
-}
-
 std::vector<const age::Stanza*> stanzas_for(const PublicKey& key, const age::Stanzas& stanzas) {
     const std::string tag = tag_of(key);
     const std::size_t arguments = key.is_rsa() ? 1 : 2;

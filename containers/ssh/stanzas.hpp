@@ -8,8 +8,6 @@ namespace pkx::ssh {
 
 [[nodiscard]] age::Stanza wrap(const PublicKey& key, const age::FileKey& file_key, Rng& rng);
 
-[[nodiscard]] bool has_stanza(const age::Stanzas& stanzas, std::string_view type);
-
 /// The first few that bear the key's tag. One with the wrong shape is a bad-input Error.
 [[nodiscard]] std::vector<const age::Stanza*> stanzas_for(const PublicKey& key,
                                                           const age::Stanzas& stanzas);
