@@ -15,8 +15,10 @@ constexpr std::size_t most_key_file_bytes = 64 * MiB;
 /// The layout of Header::encode.
 [[nodiscard]] Field recipients_field();
 
-[[nodiscard]] std::vector<ObjectType> file_types();        ///< codes from 1
-[[nodiscard]] std::vector<ObjectType> calc_types();        ///< codes from 16
-[[nodiscard]] std::vector<ObjectType> application_types(); ///< codes from 32
+[[nodiscard]] std::vector<ObjectType> file_types();  ///< codes from 1
+[[nodiscard]] std::vector<ObjectType> calc_types();  ///< codes from 16
+[[nodiscard]] std::vector<ObjectType> tally_types(); ///< 32, and codes from 64
+[[nodiscard]] std::vector<ObjectType> agree_types(); ///< 33, and codes from 80
+[[nodiscard]] std::vector<ObjectType> vote_types();  ///< codes from 34
 
 } // namespace pkx
