@@ -31,10 +31,16 @@ std::string advice_on(Topic topic) {
         return "name that key with -i";
     case Topic::key_line:
         return "'pkx pubkey --line' prints a key in that form";
+    case Topic::salvage:
+        return "'pkx decrypt --salvage' recovers what is intact";
+    case Topic::shares:
+        return "'pkx share' makes a holder's part, and --share takes it";
     case Topic::search_limit:
         return "--max sets how far";
     case Topic::tally:
         return "see 'pkx tally'";
+    case Topic::tally_transcript:
+        return "--transcript writes one";
     case Topic::voter_state:
         return "'pkx vote register' wrote it";
     case Topic::board_status:
@@ -43,6 +49,8 @@ std::string advice_on(Topic topic) {
         return "'pkx inspect' lists its columns";
     case Topic::column_widths:
         return "--round N narrows them, and 'pkx inspect' shows the widths";
+    case Topic::categories:
+        return "'pkx calc encrypt --categories COLUMN' does that";
     case Topic::csv_columns:
         return "--columns takes their names";
     case Topic::csv_columns_or_header:
@@ -53,6 +61,8 @@ std::string advice_on(Topic topic) {
         return "use --decimal point or --decimal comma";
     case Topic::csv_header_row:
         return "--header-row takes its number";
+    case Topic::csv_missing:
+        return "--missing adds words for a gap";
     case Topic::csv_separator:
         return "use --separator comma, semicolon or tab";
     case Topic::csv_separator_or_header:

@@ -14,7 +14,7 @@ std::string ObjectType::noun() const {
 const std::vector<ObjectType>& object_types() {
     static const std::vector<ObjectType> all = [] {
         std::vector<ObjectType> types;
-        for (const auto list : {file_types, calc_types, application_types}) {
+        for (const auto list : {file_types, calc_types, tally_types, agree_types, vote_types}) {
             std::ranges::move(list(), std::back_inserter(types));
         }
         return types;
