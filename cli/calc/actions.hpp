@@ -1,4 +1,4 @@
-// What the owner's and the contributors' subcommands of `pkx calc` do.
+// What `pkx calc encrypt` and `pkx calc decrypt` do.
 #pragma once
 
 #include "cli/command.hpp"
@@ -7,6 +7,5 @@ namespace pkx::cli {
 
 void encrypt_table(const Arguments& arguments);
 void decrypt_table(const Arguments& arguments);
-void run_query(const Arguments& arguments);
 
 } // namespace pkx::cli

@@ -1,5 +1,5 @@
-// calc run.
-#include "cli/calc/actions.hpp"
+#include "cli/calc/run.hpp"
+
 #include "cli/calc/patient_sink.hpp"
 #include "cli/calc/servers.hpp"
 #include "cli/calc/table_files.hpp"

@@ -1,4 +1,4 @@
-"""pkx calc, as its users meet it: tables, queries and results."""
+"""pkx calc, as its users meet it: encrypting and decrypting tables."""
 
 import base64
 import json
@@ -14,14 +14,8 @@ from statistics import pvariance
 
 import pytest
 import reference_reader
-import test_constant_time as valgrind
+from calc_support import DECRYPT, ENCRYPT, FROZEN, RUN, SCHEMES, exact
 from support import BINARY, MIB, ROOT, Frame, blob, labelled_hash, read, write
-
-FROZEN = ROOT / "tests/data/format-1/calc"
-SCHEMES = ["ristretto255", "same-r-1024", "same-r-2048"]
-RUN = ("calc", "run", "-i", "owner.key")
-DECRYPT = ("calc", "decrypt", "-i", "owner.key")
-ENCRYPT = ("calc", "encrypt", "-r", "owner.pub")
 
 
 @pytest.fixture
@@ -29,44 +23,6 @@ def staff(pkx):
     """The owner's keys, and the example table as staff.pkxt."""
     pkx("keygen", "-s", "calc", "-o", "owner")
     return pkx(*ENCRYPT, "-o", "staff.pkxt", ROOT / "examples/staff.csv")
-
-
-def exact(pkx, *arguments):
-    return [Fraction(each["exact"]) for each in pkx.json(*RUN, "--json", *arguments)["results"]]
-
-
-def test_results_as_json_and_as_text(pkx, staff):
-    assert "left out text columns: 'name', 'team'" in staff.stderr
-    asked = ["count()", "count(salary)", "mean(age)", "stddev(age)", "correlation(age, 1)"]
-    assert pkx.json(*RUN, "--json", "staff.pkxt", *asked)["results"] == [
-        {"expression": asked[0], "value": 12, "exact": "12"},
-        {"expression": asked[1], "value": 11, "exact": "11"},
-        {"expression": asked[2], "value": 40.25, "exact": "161/4"},
-        {"expression": asked[3], "value": 11.889245840955038, "exact": None},
-        {"expression": asked[4], "value": None, "exact": None},
-    ]
-    asked = ["sum(salary)", "sum(-0.001)", "mean(salary)", "correlation(age,1)"]
-    words = pkx(*RUN, "staff.pkxt", *asked).stdout.decode().split()
-    assert words[1::2] == ["589326.6", "-0.012", repr(5893266 / 110), "undefined"]
-
-
-def test_tables_from_several_contributors_are_queried_as_one(pkx, staff):
-    pkx(*ENCRYPT, "-o", "a (1).pkxt", data=b"x,y\n1,10\n2,20\n")
-    pkx(*ENCRYPT, "-a", "-o", "b", data=b"Y;z;x\n0,5;1;100000\n;1;4\n")
-    tables = ("a (1).pkxt", "b")
-    assert exact(pkx, *tables, "count()", "sum(x)", "sum(x*y)") == [4, 100007, 50050]
-    pkx.refuses(2, "has no column 'z'", *RUN, *tables, "sum(z)")
-    shutil.copy("b", "copy")
-    pkx.refuses(2, "the same table", *RUN, "b", "copy", "sum(x)")
-
-
-def test_new_columns_are_a_table_like_any_other(pkx, staff):
-    pkx(*ENCRYPT, "-o", "t.pkxt", data=b"x,y\n1,0.5\n-3,NA\n")
-    pkx(*RUN, "-o", "new.pkxt", "t.pkxt", "cube = x^3 - 1", '"=cmd|x" = x * y')
-    assert pkx(*DECRYPT, "new.pkxt").stdout == b"cube,'=cmd|x\n0,0.5\n-28,\n"
-    assert exact(pkx, "new.pkxt", "sum(cube)", 'count("=cmd|x")') == [-28, 1]
-    pkx.refuses(2, "new.pkxt", *RUN, "-o", "new.pkxt", "t.pkxt", "a = x")
-    pkx.refuses(2, "input", *RUN, "--force", "-o", "t.pkxt", "t.pkxt", "a = x")
 
 
 def test_refusals(pkx, staff, keys):
@@ -78,13 +34,6 @@ def test_refusals(pkx, staff, keys):
     for command, *asked in (["run", "count()"], ["decrypt"]):
         for key, code, words in (("alice", 2, "to calc"), ("other", 3, "not encrypted to this")):
             pkx.refuses(code, words, "calc", command, "-i", f"{key}.key", "staff.pkxt", *asked)
-    pkx.refuses(1, "none.pkxt", *RUN, "none.pkxt", "count()")
-    pkx.refuses(4, "where a table is needed", *RUN, "owner.pub", "count()")
-    pkx.refuses(2, "no table", *RUN, "count()")
-    pkx.refuses(2, "no expression", *RUN, "staff.pkxt")
-    pkx.refuses(2, "could overflow", *RUN, "staff.pkxt", "sum(salary^5)")
-    pkx.refuses(2, "in double quotes", *RUN, "staff.pkxt", "sum(hours-per-week)")
-    pkx.refuses(2, "both statistics and", *RUN, "staff.pkxt", "sum(age)", "a = age")
     pkx.refuses(4, "row 3, column 'x'", *ENCRYPT, "-o", "out", data=b"x\n1\nten\n3\n")
     assert not Path("out").exists()
 
@@ -97,14 +46,6 @@ def test_names_cannot_drive_a_terminal(pkx, staff):
     shown += pkx(*RUN, "t.pkxt", 'sum("\x1b[2Jx")').stdout.decode()
     assert shown.count("\\x1b[2J") == 4
     assert "\x1b" not in shown
-
-
-def test_a_protected_key_is_unlocked_once(pkx):
-    write("phrase", "correct horse battery staple\n")
-    pkx("keygen", "-s", "calc", "-p", "--passphrase-file", "phrase", "-o", "owner")
-    pkx(*ENCRYPT, "-o", "t.pkxt", data=b"x\n4\n")
-    done = pkx(*RUN, "--passphrase-fd", 0, "t.pkxt", "sum(x^2)", data=read("phrase"))
-    assert done.stdout.split() == [b"sum(x^2)", b"16"]
 
 
 def test_damage_is_noticed_by_all_and_forgery_by_the_owner(pkx, staff):
@@ -206,12 +147,3 @@ def test_a_second_reader_follows_the_documented_format(monkeypatch):
     digest = labelled_hash("calc-group", data[: -len(frame.payload)][-32:], bytes(8), cells)
     mac = labelled_hash("calc-group-mac", file_key, digest)
     assert frame.payload == cells + mac + labelled_hash("calc-group-checksum", digest, mac)
-
-
-@valgrind.pytestmark
-@pytest.mark.parametrize("scheme", SCHEMES[:2])
-def test_cells_and_conversions_are_constant_time(scheme):
-    for backend in valgrind.backends():
-        program = BINARY.parent / "tests/check_calc"
-        done = valgrind.under_valgrind(program, f"calc:{scheme}", backend)
-        assert done.returncode == 0, done.stderr.decode()
