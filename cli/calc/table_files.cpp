@@ -1,6 +1,6 @@
 #include "cli/calc/table_files.hpp"
 
-#include "cli/io/input.hpp"
+#include "cli/io/descriptor.hpp"
 #include "platform/files.hpp"
 
 #include <fcntl.h>
@@ -10,9 +10,30 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// A regular file, in which a query can pass over the lanes that it does not use.
+class SeekableFile final : public Source, RandomAccess {
+public:
+    explicit SeekableFile(Descriptor file) : file_(std::move(file)) {}
+
+    std::size_t read(MutableByteView out) override {
+        const std::size_t size = read_at(0, out);
+        position_ += size;
+        return size;
+    }
+    RandomAccess* random_access() override { return this; }
+
+private:
+    std::size_t read_at(std::uint64_t offset, MutableByteView out) override {
+        return file_.read(out, position_ + offset);
+    }
+
+    Descriptor file_;
+    std::uint64_t position_ = 0;
+};
+
 struct Envelope {
     explicit Envelope(std::shared_ptr<Source> source)
-        : file(std::move(source)), reader(*file, {calc::table_type}) {}
+        : file(std::move(source)), reader(*file, {calc::table_type, calc::data_table_type}) {}
 
     std::shared_ptr<Source> file;
     EnvelopeReader reader;
@@ -24,9 +45,9 @@ void write_table(Sink& out, Format format, const PublicKey& recipient, const cal
                  const std::function<void(calc::RowSink&)>& produce) {
     Rng rng = Rng::system();
     calc::NewHeader header(recipient, rng);
-    const calc::TableHead head(recipient.scheme(), header.bytes, layout);
+    const auto head = calc::TableHead::create(recipient.scheme(), header, layout);
     const SecretBytes body = head.body();
-    EnvelopeWriter envelope(out, format, {calc::table_type, recipient.scheme().name(), body});
+    EnvelopeWriter envelope(out, format, {head.type(), recipient.scheme().name(), body});
     calc::TableWriter writer(head, recipient, std::move(header.key), rng, envelope);
     produce(writer);
     writer.finish();
@@ -36,7 +57,7 @@ void write_table(Sink& out, Format format, const PublicKey& recipient, const cal
 calc::OpenTable read_table(std::shared_ptr<Source> file) {
     const auto envelope = std::make_shared<Envelope>(std::move(file));
     const Object& object = envelope->reader.object();
-    return {calc::TableHead::decode(object.scheme, object.body),
+    return {calc::TableHead::decode(object.type->name, object.scheme, object.body),
             {envelope, &envelope->reader.payload()}};
 }
 
@@ -68,7 +89,7 @@ calc::OpenTable TableFolder::open(const std::string& name) const {
     if (!S_ISREG(file.status().st_mode)) {
         throw Error(Fault::usage, "it is not a regular file", "save the table as a file first");
     }
-    return read_table(std::make_shared<FileSource>(std::move(file)));
+    return read_table(std::make_shared<SeekableFile>(std::move(file)));
 }
 
 } // namespace pkx::cli

@@ -2,6 +2,7 @@
 #include "cli/calc/actions.hpp"
 #include "cli/calc/spool.hpp"
 #include "cli/calc/table_files.hpp"
+#include "cli/io/input.hpp"
 #include "cli/io/output.hpp"
 #include "cli/io/progress_bar.hpp"
 #include "cli/io/terminal.hpp"
@@ -66,7 +67,9 @@ void decrypt_table(const Arguments& arguments) {
     concerning(input->name(), [&] {
         ProgressBar progress("decrypting", ProgressBar::Unit::steps, !out.is_terminal());
         csv::TableWriter writer(table.head.layout, out);
-        calc::decrypt_table(table.head, *table.payload, key, writer, progress);
+        calc::decrypt_table(
+            table.head, *table.payload, key,
+            [&](const calc::Group& group) { writer.write(group.lanes); }, progress);
     });
     out.commit();
 }

@@ -38,9 +38,10 @@ public:
     explicit Recording(std::string_view scheme, Rng rng = fixed_rng())
         : keys_(generate_keys(find_scheme(scheme), rng)) {
         NewHeader header(keys_.public_key, rng);
-        const TableHead head(keys_.public_key.scheme(), header.bytes, {2, {{"x", 16, 1, true}}});
+        const TableHead head =
+            TableHead::create(keys_.public_key.scheme(), header, {2, {{"x", 16, 1, true}}});
         MemorySink file;
-        file.write(ByteWriter().blob(head.body()).view());
+        file.write(ByteWriter().blob(head.encode()).view());
         TableWriter(head, keys_.public_key, std::move(header.key), rng, file)
             .write({{7, 9}, {1, 1}});
         links_[table_file] = to_bytes(file.view());
@@ -90,8 +91,7 @@ public:
 private:
     [[nodiscard]] OpenTable open(ByteView file) const {
         ByteReader reader(file, "the table");
-        return {TableHead::decode(keys_.public_key.scheme().name(), reader.blob()),
-                std::make_shared<MemorySource>(reader.rest())};
+        return {TableHead::decode(reader.blob()), std::make_shared<MemorySource>(reader.rest())};
     }
 
     void ask(Channel& channel, Rng& rng) {

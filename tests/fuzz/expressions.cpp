@@ -14,7 +14,7 @@ void consume(ByteView input) {
     if (expressions.empty()) return;
     const auto table = [](unsigned decimals, bool has_missing) {
         const calc::Layout layout{1000, {{"x", 16}, {"y", 32, decimals, has_missing}, {"a b", 64}}};
-        return calc::NamedTable{"table", {find_scheme("calc"), {}, layout}};
+        return calc::NamedTable{"table", {&find_scheme("calc"), {}, layout}};
     };
     const calc::Plan plan(expressions, std::vector{table(0, true), table(2, false)});
     const SecretBytes request = plan.request.encode();

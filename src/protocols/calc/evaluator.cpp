@@ -37,10 +37,10 @@ std::vector<Layer> layers_of(const Circuit& circuit) {
     return layers;
 }
 
-std::size_t rows_per_slice(const Scheme& scheme, const Circuit& circuit, std::size_t lanes) {
+std::size_t rows_per_slice(const Scheme& scheme, const Circuit& circuit) {
     const std::size_t budget = protocol_of(scheme)->slice_budget();
     const std::size_t fitting = budget / (1 + circuit.gates.size() + circuit.outlets.size());
-    return std::bit_floor(std::clamp<std::size_t>(fitting, 1, rows_per_group(scheme, lanes)));
+    return std::bit_floor(std::clamp<std::size_t>(fitting, 1, 8 * KiB));
 }
 
 void run_gate(Party& party, Wire out, const Gate& gate, std::span<const Binding> inputs) {
@@ -82,7 +82,7 @@ void evaluate(const Scheme& scheme, const Request& request, Party& party, Channe
     Slice slice;
     for (; slice.table < request.tables.size(); ++slice.table) {
         const RequestedTable& table = request.tables[slice.table];
-        const std::size_t step = rows_per_slice(scheme, circuit, table.lanes);
+        const std::size_t step = rows_per_slice(scheme, circuit);
         for (slice.first_row = 0; slice.first_row < table.rows; slice.first_row += slice.rows) {
             slice.rows = std::min<std::uint64_t>(step, table.rows - slice.first_row);
             party.begin(slice);

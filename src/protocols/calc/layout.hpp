@@ -1,4 +1,4 @@
-// What is public about a table.
+// What a table's columns are, and how their cells lie in lanes.
 #pragma once
 
 #include "core/codec.hpp"
@@ -7,20 +7,53 @@
 namespace pkx::calc {
 
 constexpr std::size_t most_columns = 16 * KiB;
+constexpr std::size_t most_lanes = 64 * KiB;
 constexpr std::size_t most_name_bytes = KiB;
 constexpr std::uint64_t most_rows = std::uint64_t{1} << 40;
 constexpr unsigned most_decimals = 72;
 constexpr unsigned width_step = 16;
 
-/// A cell holds its number times 10^decimals, which is at most 2^(bits - 1) in magnitude.
+/// A wide number is cut into limbs so narrow that sums of products of three of them fit a word.
+constexpr unsigned limb_digits = 9;
+constexpr std::uint32_t limb_base = 1'000'000'000;
+/// Together these hold every double, however many digits it is printed with.
+constexpr unsigned most_column_decimals = 360;
+constexpr unsigned most_limbs = 2 * most_column_decimals / limb_digits;
+
+constexpr unsigned most_categories = 1024;
+
+/// All of this is public. A column's lanes are its limbs, its presence and its categories.
 struct Column {
     std::string name;
-    unsigned bits = width_step;
+    unsigned bits = width_step; ///< of one limb
     unsigned decimals = 0;
-    /// If set, a second lane holds 1 where the column has a value. Where it has none, both hold 0.
+    /// If set, a lane holds 1 where the column has a value. Where it has none, all lanes hold 0.
     bool has_missing = false;
+    /// The number times 10^decimals is the sum of limb i times limb_base^i. Text has no limb.
+    unsigned limbs = 1;
+    /// One lane for each value, which holds 1 in the rows that have that value.
+    unsigned categories = 0;
+    /// Whether the cells are also kept as they were written.
+    bool has_text = false;
 
-    [[nodiscard]] mpz_class bound() const { return mpz_class(1) << (bits - 1); }
+    /// The narrowest column for scaled numbers up to this magnitude.
+    [[nodiscard]] static Column holding(std::string name, const mpz_class& magnitude,
+                                        unsigned decimals, bool has_missing);
+
+    /// The greatest magnitude of one limb.
+    [[nodiscard]] mpz_class bound() const;
+    [[nodiscard]] std::size_t lanes() const { return category_lane(categories); }
+    // These count from the column's first lane.
+    [[nodiscard]] std::size_t presence_lane() const { return limbs; }
+    [[nodiscard]] std::size_t category_lane(std::size_t index) const {
+        return limbs + (has_missing ? 1 : 0) + index;
+    }
+
+    /// Appends a scaled number to the column's limbs, with which `lanes` starts.
+    void split(const mpz_class& scaled, std::span<Words> lanes) const;
+    /// The scaled number in one row of them.
+    [[nodiscard]] mpz_class join(std::span<const Words> lanes, std::size_t row) const;
+
     bool operator==(const Column&) const = default;
 };
 
@@ -30,14 +63,27 @@ struct Column {
 /// The least multiple of width_step that holds this magnitude.
 [[nodiscard]] unsigned width_for(const mpz_class& magnitude);
 
+/// The two object types. The first, of release 1, has only numbers of one limb and is only read.
+enum class Storage { whole_groups, separate_lanes };
+
 struct Layout {
     std::uint64_t rows = 0;
     std::vector<Column> columns;
 
     [[nodiscard]] std::size_t lanes() const;
-    void write(ByteWriter& writer) const;
-    [[nodiscard]] static Layout read(ByteReader& reader);
+    [[nodiscard]] bool has_text() const;
+    void write(ByteWriter& writer, Storage storage) const;
+    [[nodiscard]] static Layout read(ByteReader& reader, Storage storage);
 };
+
+/// What one category lane stands for.
+struct Category {
+    std::string label;
+    mpz_class scaled; ///< in a column of numbers, the number times 10^decimals
+};
+
+/// Each column's categories, ascending by number and then by label. Only the owner can read it.
+using Dictionary = std::vector<std::vector<Category>>;
 
 /// Consecutive rows in the clear, one vector for each lane.
 using Lanes = std::vector<Words>;
@@ -47,5 +93,24 @@ public:
     virtual ~RowSink() = default;
     virtual void write(const Lanes& rows) = 0;
 };
+
+/// The rows that are stored together, in the clear.
+struct Group {
+    std::uint64_t first_row = 0;
+    std::size_t rows = 0;
+    Lanes lanes;
+    /// Row after row, a cell for each column that has text.
+    std::string text;
+
+    void add_text(std::string_view cell) {
+        std::size_t size = cell.size();
+        for (; size >= 0x80; size >>= 7) text += static_cast<char>(size | 0x80);
+        text += static_cast<char>(size);
+        text += cell;
+    }
+};
+
+/// Removes the first cell from what is left of a group's text.
+[[nodiscard]] std::string_view take_text(std::string_view& text);
 
 } // namespace pkx::calc

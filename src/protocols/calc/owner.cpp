@@ -22,10 +22,9 @@ std::vector<NamedTable> open_tables(const SecretKey& key, std::span<const std::s
     std::vector<NamedTable> tables;
     std::map<Bytes, std::string> seen;
     for (const std::string& name : names) {
-        ByteReader reply(calculation.receive(Message::table), "a table's description");
+        const ByteView reply = calculation.receive(Message::table);
         concerning(name, [&] {
-            const std::string_view scheme = reply.text();
-            TableHead head = TableHead::decode(scheme, reply.rest());
+            TableHead head = TableHead::decode(reply);
             (void)open_table(head, decapsulator);
             if (const auto [first, is_new] = seen.emplace(head.header, name); !is_new) {
                 throw Error(Fault::usage, "it is the same table as " + first->second,

@@ -12,8 +12,7 @@ void require_valid(bool valid) {
 
 RequestedTable read_table(ByteReader& reader, std::size_t inputs) {
     RequestedTable table{to_bytes(reader.blob()), reader.u64(), reader.u32()};
-    require_valid(table.rows != 0 && table.rows <= most_rows && table.lanes != 0 &&
-                  table.lanes <= 2 * most_columns);
+    require_valid(table.rows != 0 && table.rows <= most_rows && table.lanes <= most_lanes);
     for (std::size_t i = 0; i < inputs; ++i) {
         const Binding binding{reader.u32(), word_at(reader.raw(sizeof(Word)), 0)};
         require_valid(binding.lane < table.lanes || binding.lane == Binding::all_ones);

@@ -19,7 +19,7 @@ const Scheme& describe_tables(TableCursor& tables, Channel& owner) {
                         "query together only tables that are encrypted to one key");
         }
         scheme = head.scheme;
-        owner.send(Message::table, ByteWriter().text(scheme->name()).raw(head.body()).view());
+        owner.send(Message::table, head.encode());
     }
     names.finish();
     return *scheme;
@@ -40,7 +40,7 @@ void serve_calculation(const TableStore& store, Channel& owner, Channel& transfo
     ByteReader parts(authenticated, "the request");
     (void)parts.raw(sizeof(Digest)); // the MAC, which only the transformation server can check
     const Request request = Request::decode(parts.rest());
-    if (!tables.matches(request)) throw owner.malformed("a request for other tables");
+    if (!tables.accept(request)) throw owner.malformed("a request for other tables");
     transformation.send(Message::request, authenticated);
     owner.send(Message::result_header, transformation.receive(Message::result_header));
 

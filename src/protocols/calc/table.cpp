@@ -2,158 +2,155 @@
 
 #include "core/spelling.hpp"
 #include "schemes/registry.hpp"
+#include "stream/aead.hpp"
 
 namespace pkx::calc {
 namespace {
 
 constexpr std::size_t most_group_rows = 8 * KiB;
-constexpr std::size_t group_budget = 4 * MiB;
-/// The MAC, then the checksum.
-constexpr std::size_t trailer_size = 2 * sizeof(Digest);
+constexpr std::size_t cells_budget = 4 * MiB;
+constexpr std::size_t text_budget = 8 * MiB;
 
-Digest group_digest(const Digest& context, std::uint64_t first_row, ByteView cells) {
-    return Hash("calc-group").add(context).add(first_row).add(cells).digest();
+std::size_t rows_within(std::size_t budget, std::size_t row_size) {
+    const std::size_t fitting = budget / std::max<std::size_t>(row_size, 1);
+    return std::bit_floor(std::clamp<std::size_t>(fitting, 1, most_group_rows));
 }
 
-Digest group_mac(const FileKey& key, const Digest& digest) {
-    return Hash("calc-group-mac").add(key.view()).add(digest).digest();
+std::size_t rows_fitting_cells(const TableHead& head) {
+    return rows_within(cells_budget, head.layout.lanes() * cell_size(*head.scheme));
 }
 
-Digest group_checksum(const Digest& digest, ByteView mac) {
-    return Hash("calc-group-checksum").add(digest).add(mac).digest();
+/// The body as far as the dictionary.
+ByteWriter public_part(const TableHead& head) {
+    ByteWriter writer;
+    head.layout.write(writer.raw(head.header), head.storage);
+    if (head.storage == Storage::separate_lanes) writer.count(head.group_rows);
+    return writer;
 }
 
-Error wrong_row_count() {
-    return {Fault::system, "the number of rows changed while the table was being written",
-            "try again when nothing writes to the input"};
+/// Its key depends on the rest of the head, which the dictionary's tag thereby authenticates.
+Aead dictionary_cipher(const TableHead& head, const FileKey& key) {
+    Hash hash("calc-dictionary");
+    hash.add(key.view()).add(head.scheme->name()).add(public_part(head).view());
+    return {Aead::Algorithm::chacha20_poly1305, hash.key<Seed>().view()};
+}
+
+SecretBytes encode_dictionary(const Dictionary& dictionary) {
+    ByteWriter writer;
+    for (const std::vector<Category>& categories : dictionary) {
+        for (const Category& each : categories) writer.text(each.label).text(each.scaled.get_str());
+    }
+    SecretBytes bytes = writer.take();
+    if (bytes.size() > most_dictionary_bytes) {
+        throw Error(Fault::bad_input, "the categories' values are past the limit of 8 MiB",
+                    "choose fewer columns as categories");
+    }
+    bytes.resize(padded_size(bytes.size(), KiB));
+    return bytes;
+}
+
+Category read_category(ByteReader& reader) {
+    Category category{std::string(reader.text())};
+    const std::string digits(reader.text());
+    if (digits.size() > most_limbs * limb_digits + 1 || category.scaled.set_str(digits, 10) != 0) {
+        throw damaged("a category's number is not valid");
+    }
+    return category;
+}
+
+Dictionary decode_dictionary(ByteView bytes, const Layout& layout) {
+    ByteReader reader(bytes, "the table's dictionary");
+    Dictionary dictionary;
+    for (const Column& column : layout.columns) {
+        std::vector<Category>& categories = dictionary.emplace_back();
+        while (categories.size() < column.categories) categories.push_back(read_category(reader));
+        const auto is_out_of_order = [&](const Category& a, const Category& b) {
+            return column.limbs == 0 ? a.label >= b.label : a.scaled >= b.scaled;
+        };
+        if (std::ranges::adjacent_find(categories, is_out_of_order) != categories.end()) {
+            throw damaged("the categories of " + quote(column.name) + " are out of order");
+        }
+    }
+    return dictionary;
 }
 
 } // namespace
 
-std::size_t rows_per_group(const Scheme& scheme, std::size_t lanes) {
-    const std::size_t fitting = group_budget / (lanes * cell_size(scheme));
-    return std::bit_floor(std::clamp<std::size_t>(fitting, 1, most_group_rows));
+std::size_t padded_size(std::size_t size, std::size_t least_step) {
+    const std::size_t step = std::max(least_step, std::bit_floor(size) / 8);
+    return divide_rounding_up(size, step) * step;
 }
 
-TableHead::TableHead(const Scheme& table_scheme, Bytes recipient_header, Layout table_layout)
-    : scheme(&table_scheme), header(std::move(recipient_header)), layout(std::move(table_layout)) {}
+TableHead TableHead::create(const Scheme& scheme, const NewHeader& header, Layout layout,
+                            const Dictionary& dictionary, std::size_t longest_text) {
+    TableHead head{&scheme, header.bytes, std::move(layout)};
+    head.group_rows = std::min(rows_fitting_cells(head), rows_within(text_budget, longest_text));
+    const SecretBytes plain = encode_dictionary(dictionary);
+    head.sealed_dictionary.resize(plain.size() + Aead::tag_size);
+    dictionary_cipher(head, header.key).seal({}, plain, head.sealed_dictionary);
+    // Nothing is written that a reader would refuse.
+    return decode(head.encode());
+}
 
-TableHead TableHead::decode(std::string_view scheme_name, ByteView body) {
+TableHead TableHead::decode(std::string_view type, std::string_view scheme_name, ByteView body) {
+    if (type != table_type && type != data_table_type) throw damaged("it is not a table");
     const Scheme& scheme = find_stored_scheme(scheme_name);
     if (!scheme.info().serves(Use::calc)) {
         throw damaged("a table cannot have the scheme " + quote(scheme_name));
     }
+    const Storage storage = type == table_type ? Storage::whole_groups : Storage::separate_lanes;
     ByteReader reader(body, "the table's header");
-    Bytes header = to_bytes(Header::read(reader).encode());
-    TableHead head(scheme, std::move(header), Layout::read(reader));
+    TableHead head{&scheme, to_bytes(Header::read(reader).encode()), Layout::read(reader, storage),
+                   storage};
+    head.group_rows = rows_fitting_cells(head);
+    if (storage == Storage::separate_lanes) {
+        const std::size_t most = std::exchange(head.group_rows, reader.u32());
+        head.sealed_dictionary = to_bytes(reader.blob());
+        if (!std::has_single_bit(head.group_rows) || head.group_rows > most ||
+            head.sealed_dictionary.size() < Aead::tag_size) {
+            throw damaged("the table's header is not valid");
+        }
+    }
     reader.finish();
     return head;
 }
 
+TableHead TableHead::decode(ByteView bytes) {
+    ByteReader reader(bytes, "a table's description");
+    const std::string_view type = reader.text();
+    const std::string_view scheme_name = reader.text();
+    return decode(type, scheme_name, reader.rest());
+}
+
+SecretBytes TableHead::encode() const {
+    return ByteWriter().text(type()).text(scheme->name()).raw(body()).take();
+}
+
+std::string_view TableHead::type() const {
+    return storage == Storage::whole_groups ? table_type : data_table_type;
+}
+
 SecretBytes TableHead::body() const {
-    ByteWriter writer;
-    layout.write(writer.raw(header));
+    ByteWriter writer = public_part(*this);
+    if (storage == Storage::separate_lanes) writer.blob(sealed_dictionary);
     return writer.take();
 }
 
 Digest TableHead::context() const {
-    return object_digest(table_type, scheme->name(), body());
+    return object_digest(type(), scheme->name(), body());
 }
 
-FileKey open_table(const TableHead& head, const Decapsulator& key) {
+TableSecrets open_table(const TableHead& head, const Decapsulator& key) {
     FileKey file_key = open_header(head.header, key);
     if (head.scheme != &key.scheme()) throw damaged("the table's header is for another scheme");
-    return file_key;
-}
-
-TableWriter::TableWriter(const TableHead& head, const PublicKey& recipient, FileKey key, Rng& rng,
-                         Sink& payload)
-    : payload_(payload), context_(head.context()), key_(std::move(key)),
-      sealer_(recipient, key_, rng.fork()), cell_size_(cell_size(*head.scheme)),
-      group_rows_(rows_per_group(*head.scheme, head.layout.lanes())), rows_(head.layout.rows) {}
-
-void TableWriter::write(const Lanes& rows) {
-    const std::size_t count = rows.front().size();
-    if (count > rows_ - written_) throw wrong_row_count();
-    for (std::size_t done = 0; done < count;) {
-        const std::size_t filled = written_ % group_rows_;
-        const std::uint64_t first_row = written_ - filled;
-        const std::size_t height = std::min<std::uint64_t>(group_rows_, rows_ - first_row);
-        const std::size_t taken = std::min(count - done, height - filled);
-        group_.resize(rows.size() * height * cell_size_);
-        for (std::size_t lane = 0; lane < rows.size(); ++lane) {
-            sealer_.seal(lane, written_, std::span(rows[lane]).subspan(done, taken),
-                         std::span(group_).subspan((lane * height + filled) * cell_size_));
+    SecretBytes plain;
+    if (head.storage == Storage::separate_lanes) {
+        plain.resize(head.sealed_dictionary.size() - Aead::tag_size);
+        if (!dictionary_cipher(head, file_key).open({}, head.sealed_dictionary, plain)) {
+            throw damaged("the table was altered in its header: the MAC does not match");
         }
-        done += taken;
-        written_ += taken;
-        if (filled + taken < height) break;
-        const Digest digest = group_digest(context_, first_row, group_);
-        const Digest mac = group_mac(key_, digest);
-        append(group_, mac);
-        append(group_, group_checksum(digest, mac));
-        payload_.write(group_);
     }
-}
-
-void TableWriter::finish() const {
-    if (written_ != rows_) throw wrong_row_count();
-}
-
-GroupReader::GroupReader(const TableHead& head, Source& payload, const FileKey* key)
-    : payload_(payload), context_(head.context()), key_(key), cell_size_(cell_size(*head.scheme)),
-      lanes_(head.layout.lanes()), table_rows_(head.layout.rows),
-      group_rows_(rows_per_group(*head.scheme, lanes_)) {}
-
-bool GroupReader::next() {
-    first_row_ += rows_;
-    rows_ = std::min<std::uint64_t>(group_rows_, table_rows_ - first_row_);
-    if (rows_ == 0) return false;
-    const auto where = [&] {
-        return " in rows " + std::to_string(first_row_ + 1) + " to " +
-               std::to_string(first_row_ + rows_);
-    };
-    const std::size_t size = lanes_ * rows_ * cell_size_;
-    group_.resize(size + trailer_size);
-    if (payload_.read(group_) != group_.size()) throw damaged("the table is cut short" + where());
-
-    const ByteView group = group_;
-    const Digest digest = group_digest(context_, first_row_, group.first(size));
-    const ByteView mac = group.subspan(size, sizeof(Digest));
-    if (!std::ranges::equal(group_checksum(digest, mac), group.last(sizeof(Digest)))) {
-        throw damaged("the table is damaged" + where() + ": the checksum does not match");
-    }
-    // Whether a table is authentic is no secret.
-    if (key_ != nullptr && !ct::declassify(ct::equal(group_mac(*key_, digest), mac))) {
-        throw damaged("the table was altered" + where() + ": the MAC does not match");
-    }
-    if (std::array<std::uint8_t, 1> extra{};
-        first_row_ + rows_ == table_rows_ && payload_.read(extra) != 0) {
-        throw damaged("the table has extra bytes after its last row");
-    }
-    return true;
-}
-
-ByteView GroupReader::cells(std::size_t lane, std::uint64_t first, std::size_t count) const {
-    return ByteView(group_).subspan((lane * rows_ + (first - first_row_)) * cell_size_,
-                                    count * cell_size_);
-}
-
-void decrypt_table(const TableHead& head, Source& payload, const SecretKey& key, RowSink& out,
-                   Progress& progress) {
-    key.scheme().require(Use::calc);
-    const FileKey file_key = open_table(head, Decapsulator(key));
-    const CellOpener opener(key, file_key);
-    Lanes lanes(head.layout.lanes());
-    progress.expect(head.layout.rows);
-    for (GroupReader group(head, payload, &file_key); group.next();) {
-        for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
-            opener.open(lane, group.first_row(), group.cells(lane, group.first_row(), group.rows()),
-                        lanes[lane]);
-        }
-        out.write(lanes);
-        progress.advance(group.rows());
-    }
+    return {std::move(file_key), decode_dictionary(plain, head.layout)};
 }
 
 } // namespace pkx::calc

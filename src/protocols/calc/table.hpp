@@ -1,86 +1,54 @@
-// An encrypted table. Its body is a recipient header and a layout. Its payload is groups of rows,
-// each with a MAC for the owner and a checksum for whoever has no key.
+// The head of an encrypted table: a recipient header, a layout and a sealed dictionary.
 #pragma once
 
-#include "core/io.hpp"
 #include "protocols/calc/cells.hpp"
 #include "protocols/calc/layout.hpp"
 
 namespace pkx::calc {
 
+constexpr std::string_view data_table_type = "data-table";
+/// Of release 1.
 constexpr std::string_view table_type = "table";
 
-/// The rows in each group but the last: a power of two.
-[[nodiscard]] std::size_t rows_per_group(const Scheme& scheme, std::size_t lanes);
+constexpr std::size_t most_dictionary_bytes = 8 * MiB;
 
 struct TableHead {
-    TableHead(const Scheme& table_scheme, Bytes recipient_header, Layout table_layout);
-    /// From an object's scheme and body.
-    [[nodiscard]] static TableHead decode(std::string_view scheme_name, ByteView body);
+    /// Of a new table. `longest_text` is the most bytes that one row adds to a group's text.
+    [[nodiscard]] static TableHead create(const Scheme& scheme, const NewHeader& header,
+                                          Layout layout, const Dictionary& dictionary = {},
+                                          std::size_t longest_text = 0);
+    /// From an object's parts.
+    [[nodiscard]] static TableHead decode(std::string_view type, std::string_view scheme_name,
+                                          ByteView body);
+    /// From what `encode` gives: those three parts together.
+    [[nodiscard]] static TableHead decode(ByteView bytes);
+    [[nodiscard]] SecretBytes encode() const;
 
+    [[nodiscard]] std::string_view type() const;
     [[nodiscard]] SecretBytes body() const;
     /// The object's checksum, to which each group is bound.
     [[nodiscard]] Digest context() const;
 
-    const Scheme* scheme;
+    const Scheme* scheme = nullptr;
     Bytes header;
     Layout layout;
+    Storage storage = Storage::separate_lanes;
+    /// The rows in each group but the last: a power of two.
+    std::size_t group_rows = 1;
+    Bytes sealed_dictionary;
 };
 
-/// The table's file key; a wrong-key Error if it is not for this key.
-[[nodiscard]] FileKey open_table(const TableHead& head, const Decapsulator& key);
-
-/// Encrypts rows, which it takes in pieces of any size.
-class TableWriter final : public RowSink {
-public:
-    /// `key` is the file key in the head's header.
-    TableWriter(const TableHead& head, const PublicKey& recipient, FileKey key, Rng& rng,
-                Sink& payload);
-
-    void write(const Lanes& rows) override;
-    /// An Error unless it was given as many rows as the layout has.
-    void finish() const;
-
-private:
-    Sink& payload_;
-    Digest context_;
-    FileKey key_;
-    CellSealer sealer_;
-    std::size_t cell_size_;
-    std::size_t group_rows_;
-    std::uint64_t rows_;
-    std::uint64_t written_ = 0;
-    Bytes group_;
+struct TableSecrets {
+    FileKey key;
+    Dictionary dictionary;
 };
 
-/// Reads a payload group by group, and gives out only what matches its checksum.
-class GroupReader {
-public:
-    /// With a key, each MAC is verified too.
-    GroupReader(const TableHead& head, Source& payload, const FileKey* key = nullptr);
+/// A wrong-key Error if the table is not for this key. It authenticates the whole head, except in a
+/// table of release 1, where only the groups' MACs do.
+[[nodiscard]] TableSecrets open_table(const TableHead& head, const Decapsulator& key);
 
-    /// False after the last group.
-    bool next();
-    [[nodiscard]] std::uint64_t first_row() const { return first_row_; }
-    [[nodiscard]] std::size_t rows() const { return rows_; }
-    /// The cells of some rows of this group, counted from the table's first.
-    [[nodiscard]] ByteView cells(std::size_t lane, std::uint64_t first, std::size_t count) const;
-
-private:
-    Source& payload_;
-    Digest context_;
-    const FileKey* key_;
-    std::size_t cell_size_;
-    std::size_t lanes_;
-    std::uint64_t table_rows_;
-    std::uint64_t first_row_ = 0;
-    std::size_t rows_ = 0;
-    std::size_t group_rows_;
-    Bytes group_;
-};
-
-/// Releases only authenticated rows.
-void decrypt_table(const TableHead& head, Source& payload, const SecretKey& key, RowSink& out,
-                   Progress& progress = Progress::ignored());
+/// What text is padded to, so that its size says little: the next multiple of `least_step`, or of
+/// an eighth of the power of two below it if that is more.
+[[nodiscard]] std::size_t padded_size(std::size_t size, std::size_t least_step);
 
 } // namespace pkx::calc

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "protocols/calc/evaluator.hpp"
-#include "protocols/calc/table.hpp"
-
-#include <functional>
+#include "protocols/calc/table_groups.hpp"
 
 namespace pkx::calc {
 
@@ -16,31 +14,42 @@ struct OpenTable {
 /// Opens the table that the owner calls by a name. It is asked twice for each.
 using TableStore = std::function<OpenTable(const std::string& name)>;
 
+/// Those that its inputs are bound to, in ascending order.
+[[nodiscard]] std::vector<std::size_t> lanes_read(const RequestedTable& table);
+
 class TableCursor {
 public:
     explicit TableCursor(const TableStore& store) : store_(store) {}
 
     /// Appends a table to the list, and returns its head.
     TableHead add(const std::string& name);
-    /// Whether a request is about exactly these tables.
-    [[nodiscard]] bool matches(const Request& request) const;
+    /// Notes which lanes a request reads. False unless it is about exactly these tables.
+    [[nodiscard]] bool accept(const Request& request);
 
-    /// Slices must come in order. Every group is verified, whether or not its cells are used.
+    /// Slices must come in order, and may have any size.
     void move_to(const Slice& slice);
     [[nodiscard]] ByteView cells(std::size_t lane) const;
+    /// The tags of what has been read since the last call, for the owner's TagVerifier.
+    [[nodiscard]] Bytes take_tags() { return std::exchange(tags_, {}); }
 
 private:
     struct Entry {
         std::string name;
         Digest context;
         RequestedTable shape;
+        std::vector<std::size_t> lanes;
     };
+
+    void open(const Entry& entry);
+    void gather(const Slice& slice);
 
     const TableStore& store_;
     std::vector<Entry> entries_;
-    Slice slice_;
+    std::span<const std::size_t> lanes_; // of the open table
     std::shared_ptr<Source> payload_;
     std::unique_ptr<GroupReader> group_;
+    std::vector<Bytes> cells_;
+    Bytes tags_;
 };
 
 } // namespace pkx::calc

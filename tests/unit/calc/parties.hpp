@@ -27,7 +27,7 @@ struct StoredTable {
 inline StoredTable encrypted(const KeyPair& keys, const Layout& layout, const Lanes& lanes,
                              Rng& rng) {
     NewHeader header(keys.public_key, rng);
-    const TableHead head(keys.public_key.scheme(), header.bytes, layout);
+    const TableHead head = TableHead::create(keys.public_key.scheme(), header, layout);
     MemorySink payload;
     TableWriter writer(head, keys.public_key, std::move(header.key), rng, payload);
     writer.write(lanes);

@@ -122,7 +122,7 @@ TEST_CASE("under the default the attack fails on everything that either server s
     const StoredTable table = table_of(keys);
     const ByteView cells = ByteView(table.payload).first(bytes_of(ages).size());
     Words pads(ages.size());
-    pads_of(open_table(table.head, Decapsulator(keys.secret_key))).fill(0, 0, pads);
+    pads_of(open_table(table.head, Decapsulator(keys.secret_key)).key).fill(0, 0, pads);
     std::vector<Integers> calculation_sees{integers_in(cells, sizeof(Word))};
     std::vector<Integers> transformation_sees{integers_in(bytes_of(pads), sizeof(Word))};
     REQUIRE((combined(calculation_sees[0], transformation_sees[0], -1, ring) == plain_ages()));
@@ -279,9 +279,9 @@ TEST_CASE("a damaged table is noticed by the server and by the owner") {
     const auto is_noticed = [&](const StoredTable& table) {
         MemorySource payload(table.payload);
         CollectedRows rows;
-        const auto decrypt = [&] { decrypt_table(table.head, payload, keys.secret_key, rows); };
-        // A query that needs no cell still verifies them all.
-        const auto query = [&] { Parties().run(keys.secret_key, {table}, {"count()"}); };
+        const auto keep = [&](const Group& group) { rows.write(group.lanes); };
+        const auto decrypt = [&] { decrypt_table(table.head, payload, keys.secret_key, keep); };
+        const auto query = [&] { Parties().run(keys.secret_key, {table}, {"sum(age)"}); };
         return fault_of(decrypt) == Fault::bad_input && fault_of(query) == Fault::bad_input &&
                rows.lanes.empty();
     };
