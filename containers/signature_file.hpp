@@ -1,24 +1,20 @@
 // A detached signature. pkx writes its own as an object, and reads OpenSSH's too.
 #pragma once
 
+#include "containers/signers.hpp"
 #include "formats/envelope.hpp"
-#include "formats/ssh/public_key.hpp"
-#include "schemes/keys.hpp"
 
 #include <functional>
-#include <variant>
 
 namespace pkx {
 
 void write_signature(const SecretKey& key, Source& message, Format format, Sink& out, Rng& rng,
                      Progress& progress = Progress::ignored());
 
-using SignerKey = std::variant<PublicKey, ssh::PublicKey>;
-
 class SignatureReader {
 public:
-    /// A bad-input Error unless the signature names this signer.
-    SignatureReader(Source& file, const SignerKey& signer);
+    /// A bad-input Error unless the signature names one of these signers.
+    SignatureReader(Source& file, const Signers& accepted);
 
     [[nodiscard]] bool matches(Source& message, Progress& progress = Progress::ignored()) const {
         return matches_(message, progress);
@@ -27,8 +23,8 @@ public:
     [[nodiscard]] const std::string& fingerprint() const { return fingerprint_; }
 
 private:
-    void read_own(Source& file, const PublicKey& signer);
-    void read_ssh(Source& file, const ssh::PublicKey& signer);
+    void read_own(Source& file, const Signers& accepted);
+    void read_ssh(Source& file, const Signers& accepted);
 
     std::function<bool(Source&, Progress&)> matches_;
     std::string fingerprint_;

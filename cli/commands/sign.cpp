@@ -3,14 +3,13 @@
 #include "cli/io/output.hpp"
 #include "cli/io/progress_bar.hpp"
 #include "cli/io/terminal.hpp"
-#include "cli/keys/key_files.hpp"
+#include "cli/keys/signers.hpp"
 #include "cli/options.hpp"
-#include "containers/keys/key_files.hpp"
-#include "containers/keys/ssh_keys.hpp"
 #include "containers/signature_file.hpp"
 #include "containers/ssh/signature.hpp"
 #include "containers/ssh/signing_half.hpp"
-#include "formats/types/types.hpp"
+
+#include <unistd.h>
 
 namespace pkx::cli {
 namespace {
@@ -27,8 +26,6 @@ void sign_for_ssh(const Arguments& arguments, const ssh::SecretKey& key, Input& 
 }
 
 void sign_for_pkx(const Arguments& arguments, const SecretKey& key, Format format, Input& input) {
-    key.scheme().require(Use::sign);
-    require_strength(key.scheme(), arguments);
     Output out(arguments, content_of(format));
     Rng rng = Rng::system();
     ProgressBar progress = hashing_bar(input);
@@ -42,40 +39,16 @@ void sign(const Arguments& arguments) {
         wants_ssh ? Format::armor : chosen_format(arguments).value_or(Format::json);
     Input input(arguments.input_path());
     const auto path = arguments.value("identity");
-    Input key_file(path ? *path : default_key_path());
-    const std::string& name = key_file.name();
-    PeekSource source(key_file);
-    UserHost host(arguments);
-
-    const FileKind kind = concerning(name, [&] { return kind_of(source); });
-    if (kind == FileKind::ssh_public_key) {
-        throw Error(Fault::usage, name + ": it is a public key, where a secret key is needed",
-                    "give the secret half of the pair; pkx does not use ssh-agent");
+    const AnySecretKey key = load_any_signing_key(path ? *path : default_key_path(), arguments);
+    if (const auto* own = std::get_if<SecretKey>(&key)) {
+        if (wants_ssh) return sign_for_ssh(arguments, ssh::signing_half(*own), input);
+        return sign_for_pkx(arguments, *own, format, input);
     }
-    if (kind == FileKind::ssh_secret_key) {
-        if (arguments.has("format") && format != Format::armor) {
-            throw Error(Fault::usage, "an SSH key signs only in OpenSSH's format, which is armor",
-                        "leave out --format");
-        }
-        const auto file = concerning(name, [&] { return ssh::SecretKeyFile::read(source); });
-        warn_if_readable(key_file);
-        return sign_for_ssh(arguments, ssh::unlock(file, {name, host}), input);
+    if (arguments.has("format") && format != Format::armor) {
+        throw Error(Fault::usage, "an SSH key signs only in OpenSSH's format, which is armor",
+                    "leave out --format");
     }
-    const auto reader = concerning(name, [&] {
-        return EnvelopeReader(source, {secret_key_type, protected_key_type});
-    });
-    const SecretKey key = SecretKeyFile(key_file, reader).unlock(host);
-    if (wants_ssh) return sign_for_ssh(arguments, ssh::signing_half(key), input);
-    sign_for_pkx(arguments, key, format, input);
-}
-
-SignerKey load_signer(const std::string& path_or_line) {
-    if (is_key_itself(path_or_line)) {
-        MemorySource line(bytes_of(path_or_line));
-        return concerning("-r", [&] { return read_signer(line); });
-    }
-    Input input(path_or_line);
-    return concerning(input.name(), [&] { return read_signer(input); });
+    sign_for_ssh(arguments, std::get<ssh::SecretKey>(key), input);
 }
 
 Option signature_format_option() {
@@ -84,11 +57,28 @@ Option signature_format_option() {
     return option;
 }
 
+std::string signature_path(const Arguments& arguments) {
+    if (auto named = arguments.value("signature")) return *named;
+    if (arguments.input_path() == "-") {
+        throw Error(Fault::usage, "--signature is required for standard input",
+                    "add --signature SIG, or name a FILE that has FILE.sig beside it");
+    }
+    std::string beside = arguments.input_path() + ".sig";
+    if (access(beside.c_str(), F_OK) == 0) return beside;
+    throw Error(Fault::system, "there is no signature at " + beside,
+                "name it with --signature; if the file is encrypted and signed, use 'pkx decrypt "
+                "--from'");
+}
+
 void verify(const Arguments& arguments) {
     Input input(arguments.input_path());
-    Input file(arguments.value("signature").value());
-    const SignerKey key = load_signer(arguments.value("recipient").value());
-    const auto signature = concerning(file.name(), [&] { return SignatureReader(file, key); });
+    Input file(signature_path(arguments));
+    const auto signers = chosen_signers(arguments, {"recipient", "recipients-file"});
+    if (!signers) {
+        throw Error(Fault::usage, "no signer is given",
+                    "name the public key with -r, or a list with -R");
+    }
+    const auto signature = concerning(file.name(), [&] { return SignatureReader(file, *signers); });
     if (ProgressBar progress = hashing_bar(input); !signature.matches(input, progress)) {
         throw Error(Fault::bad_input, input.name() + ": the signature does not match",
                     "do not trust this file; get it and its signature again");
@@ -104,9 +94,8 @@ Command sign_command() {
         .summary = "Make a detached signature",
         .description =
             {"Signs FILE, or standard input, with an xwing, ed25519, elgamal or SSH key. "
-             "Encryption alone does not prove who sent a file; a signature does. Sign the "
-             "plaintext, and encrypt the signature too if it should stay private: it lets anyone "
-             "confirm a guess at the file.",
+             "The signature lets anyone confirm a guess at the file. For a file that is to be "
+             "encrypted, use 'pkx encrypt --sign', which signs inside the encryption.",
              "--format ssh writes OpenSSH's format, which 'ssh-keygen -Y verify -n file' checks. "
              "It takes an xwing or an ed25519 key, and an SSH key writes nothing else."},
         .options = {identity_option(),
@@ -128,15 +117,20 @@ Command verify_command() {
     return {
         .name = "verify",
         .summary = "Check a detached signature",
-        .description = {"Exits with 0 if SIG is the given key's signature of FILE, or of standard "
-                        "input, and with 4 if it is not. SIG may be pkx's own, or OpenSSH's in the "
-                        "namespace 'file'."},
-        .options = {recipient_option("The signer's pkx or SSH public key, a file or a line"),
-                    {"signature", 0, "SIG", "The signature to check", Offer::files, false, true}},
+        .description = {"Exits with 0 if SIG is a signature of FILE, or of standard input, by one "
+                        "of the given keys, and with 4 if it is not. SIG may be pkx's own, or "
+                        "OpenSSH's in the namespace 'file'."},
+        .options = {{"recipient", 'r', "PUB",
+                     "Accept this pkx or SSH public key, a file or a line; may be repeated",
+                     Offer::files, true},
+                    {"recipients-file", 'R', "LIST", "Accept each key in LIST; may be repeated",
+                     Offer::files, true},
+                    {"signature", 0, "SIG", "The signature to check (default: FILE.sig)",
+                     Offer::files}},
         .operands = {"[FILE]", 0, 1},
         .examples = {{"Sign a file, and check it",
-                      "pkx sign -i signer.key -o notes.sig notes.txt\n"
-                      "pkx verify -r signer.pub --signature notes.sig notes.txt"}},
+                      "pkx sign -i signer.key -o notes.txt.sig notes.txt\n"
+                      "pkx verify -r signer.pub notes.txt"}},
         .run = verify,
     };
 }

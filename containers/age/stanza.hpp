@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/error.hpp"
-#include "formats/peek_source.hpp"
+#include "core/peek_source.hpp"
 
 #include <set>
 

@@ -59,7 +59,14 @@ void write_signature(const SecretKey& key, Source& message, Sink& out, Progress&
     armor.finish();
 }
 
-SignatureReader::SignatureReader(Source& file, PublicKey signer) : signer_(std::move(signer)) {
+Error unknown_signer(std::size_t accepted) {
+    return {Fault::bad_input,
+            accepted > 1 ? "the signature is by none of the given keys"
+                         : "the signature is not by the given key",
+            "check whose public key it is; until then, do not trust the file"};
+}
+
+SignatureReader::SignatureReader(Source& file, std::span<const PublicKey> accepted) {
     const PemBlock block(file);
     WireReader fields(block.bytes.view(), "the SSH signature");
     if (block.label != signature_label ||
@@ -69,10 +76,9 @@ SignatureReader::SignatureReader(Source& file, PublicKey signer) : signer_(std::
     if (const std::uint32_t version = fields.u32(); version != signature_version) {
         throw unsupported("version " + std::to_string(version));
     }
-    if (!std::ranges::equal(fields.string(), signer_.encoding())) {
-        throw Error(Fault::bad_input, "the signature is not by the given key",
-                    "check whose public key it is; until then, do not trust the file");
-    }
+    const auto found = std::ranges::find(accepted, to_bytes(fields.string()), &PublicKey::encoding);
+    if (found == accepted.end()) throw unknown_signer(accepted.size());
+    signer_ = *found;
     if (const std::string_view name = fields.text(); name != file_namespace) {
         throw unsupported("the namespace " + quote(name) + " and not 'file'");
     }
@@ -86,21 +92,21 @@ SignatureReader::SignatureReader(Source& file, PublicKey signer) : signer_(std::
     signature_ = to_bytes(inner.string());
     inner.finish();
     fields.finish();
-    if (signer_.is_rsa() ? algorithm_ != rsa_with_sha256 && algorithm_ != rsa_with_sha512
-                         : algorithm_ != ed25519_type) {
+    if (signer().is_rsa() ? algorithm_ != rsa_with_sha256 && algorithm_ != rsa_with_sha512
+                          : algorithm_ != ed25519_type) {
         throw unsupported("the algorithm " + quote(algorithm_));
     }
 }
 
 bool SignatureReader::matches(Source& message, Progress& progress) const {
     const Bytes data = signed_data(message, message_hash_, progress);
-    if (signer_.is_rsa()) {
-        return Rsa(signer_).verify(data, algorithm_ == rsa_with_sha256 ? sha256 : sha512,
-                                   signature_);
+    if (signer().is_rsa()) {
+        return Rsa(signer()).verify(data, algorithm_ == rsa_with_sha256 ? sha256 : sha512,
+                                    signature_);
     }
     return signature_.size() == crypto_sign_BYTES &&
            crypto_sign_verify_detached(signature_.data(), data.data(), data.size(),
-                                       signer_.point().data()) == 0;
+                                       signer().point().data()) == 0;
 }
 
 } // namespace pkx::ssh

@@ -11,16 +11,21 @@ void write_signature(const SecretKey& key, Source& message, Sink& out,
 
 class SignatureReader {
 public:
-    /// A bad-input Error unless the signature names this signer and the namespace.
-    SignatureReader(Source& file, PublicKey signer);
+    /// A bad-input Error unless the signature names one of these signers, and the namespace.
+    SignatureReader(Source& file, std::span<const PublicKey> accepted);
+
+    [[nodiscard]] const PublicKey& signer() const { return *signer_; }
 
     [[nodiscard]] bool matches(Source& message, Progress& progress = Progress::ignored()) const;
 
 private:
-    PublicKey signer_;
+    std::optional<PublicKey> signer_;
     std::string message_hash_;
     std::string algorithm_;
     Bytes signature_;
 };
+
+/// For a signature, in any format, whose key is not among those accepted.
+[[nodiscard]] Error unknown_signer(std::size_t accepted);
 
 } // namespace pkx::ssh

@@ -260,7 +260,11 @@ def test_a_pkx_key_signs_for_ssh_keygen(pkx, scheme):
         pkx("verify", "-r", signer, "--signature", "sig", data=b"hi")
     pkx.refuses(4, "not by the given key", "verify", "-r", "bob.pub", "--signature", "sig")
     pkx("sign", "-i", "k.key", "-o", "own", data=b"hi")
-    pkx.refuses(4, "pkx's own format", "verify", "-r", line, "--signature", "own", data=b"hi")
+    own = ["verify", "-r", line, "--signature", "own"]
+    if scheme == "ed25519":
+        pkx(*own, data=b"hi")
+    else:  # the signature binds the whole key, of which the line has half
+        pkx.refuses(4, "pkx's own format", *own, data=b"hi")
 
 
 @needs_age

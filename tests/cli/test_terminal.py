@@ -89,9 +89,11 @@ def test_echo_comes_back_after_ctrl_c():
     ],
 )
 def test_ctrl_c_ends_the_first_process_of_a_container(arguments, prompt):
-    unshare = ["unshare", "--map-root-user", "--pid", "--fork"]
+    # As in a container, /proc and /dev/shm are its own: LLVM's OpenMP looks up its number in both.
+    unshare = ["unshare", "--map-root-user", "--pid", "--fork", "--mount-proc"]
+    unshare += ["sh", "-c", 'mount -t tmpfs tmpfs /dev/shm && exec "$@"', "sh"]
     if subprocess.run([*unshare, "true"], capture_output=True, check=False).returncode != 0:
-        pytest.skip("this user may not make a PID namespace")
+        pytest.skip("this user may not make a container")
     terminal = Terminal(*arguments, program=[*unshare, BINARY])
     terminal.answer(prompt, b"half\x03")
     assert terminal.finish() == 128 + signal.SIGINT

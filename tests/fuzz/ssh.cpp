@@ -36,7 +36,7 @@ void read_secret_key(ByteView text) {
 void read_signature(ByteView text) {
     MemorySource source(text);
     MemorySource message(bytes_of(std::string_view("nobody signed this")));
-    require(!ssh::SignatureReader(source, own_key().public_key).matches(message));
+    require(!ssh::SignatureReader(source, {&own_key().public_key, 1}).matches(message));
 }
 
 void read_stanza(ByteView text) {

@@ -237,7 +237,7 @@ TEST_CASE("a signature file binds its signer and its message") {
     const auto matches = [&](const PublicKey& signer, ByteView bytes) {
         MemorySource signature(file.view());
         MemorySource source(bytes);
-        return SignatureReader(signature, signer).matches(source);
+        return SignatureReader(signature, Signers(signer)).matches(source);
     };
     CHECK(matches(keys.public_key, message));
     CHECK_FALSE(matches(keys.public_key, ByteView(message).first(99)));

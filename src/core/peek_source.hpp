@@ -8,7 +8,9 @@ namespace pkx {
 /// call.
 class PeekSource final : public Source, RandomAccess {
 public:
-    explicit PeekSource(Source& source) : source_(source) {}
+    /// `before` comes ahead of the source's own bytes.
+    explicit PeekSource(Source& source, ByteView before = {})
+        : source_(source), taken_(to_secret_bytes(before)) {}
 
     /// The next `size` bytes, unless the end comes first.
     [[nodiscard]] std::string_view peek(std::size_t size);
@@ -21,6 +23,7 @@ public:
     std::size_t read(MutableByteView out) override;
     std::size_t read_available(MutableByteView out) override;
     void interrupt() override { source_.interrupt(); }
+    void require_unchanged() const override { source_.require_unchanged(); }
     RandomAccess* random_access() override;
     [[nodiscard]] std::optional<std::uint64_t> size_hint() const override;
 

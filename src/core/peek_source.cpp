@@ -1,4 +1,4 @@
-#include "formats/peek_source.hpp"
+#include "core/peek_source.hpp"
 
 namespace pkx {
 
