@@ -11,10 +11,15 @@ namespace pkx {
 /// is named _vartime, and the list and pair functions, whose inputs are public.
 ///
 /// An Exponent is a secret for Diffie-Hellman and encryption, as short as the group safely allows.
-/// It has no arithmetic: a proof or a signature would leak a short secret, so those use Scalars.
+/// It has no arithmetic: a proof or a signature would leak a short secret, so their nonces are
+/// Scalars. scalar_of gives its value, to be a witness.
 ///
 /// A FixedBase stands for a base that will be raised many times. It is cheap to make, and builds
 /// its table once it has been used often enough to repay that.
+///
+/// products and products_vartime take products of any length, on all cores. A long one costs about
+/// a quarter of a power for each term, or in variable time a twentieth. The time of
+/// products_vartime depends on the exponents alone.
 ///
 /// hash_to_element never gives the identity, and nobody knows the logarithm of what it gives.
 ///
@@ -41,6 +46,7 @@ concept ProtocolGroup = PrimeOrderGroup<G> &&
     { group.hash_to_element(hash) } -> std::same_as<typename G::Element>;
 
     { group.random_exponent(rng) } -> std::same_as<typename G::Exponent>;
+    { group.scalar_of(exponent) } -> std::same_as<Scalar>;
     { group.power(a, exponent) } -> std::same_as<typename G::Element>;
     { group.fixed_base(a) } -> std::same_as<typename G::FixedBase>;
     { group.power(fixed, exponent) } -> std::same_as<typename G::Element>;
@@ -60,6 +66,11 @@ concept ProtocolGroup = PrimeOrderGroup<G> &&
         -> std::same_as<std::optional<std::pair<typename G::Element, Scalar>>>;
 };
 // clang-format on
+
+template <ProtocolGroup G>
+typename G::Element product_vartime(const G& group, const Product<typename G::Element>& powers) {
+    return std::move(group.products_vartime({&powers, 1}).front());
+}
 
 template <PrimeOrderGroup G>
 Bytes encoded(const G& group, const typename G::Element& a) {

@@ -1,114 +1,126 @@
 #include "groups/ristretto255.hpp"
 
-#include "core/parallel.hpp"
+#include "groups/pieces.hpp"
 
-#include <sodium.h>
-
-#include <atomic>
 #include <cstring>
 
 namespace pkx {
 namespace {
 
 constexpr std::array<Limb, 4> order{0x5812631a5cf5d3ed, 0x14def9dea2f79cd6, 0, Limb{1} << 60};
-constexpr std::array<std::uint8_t, 32> generator_encoding{
-    0xe2, 0xf2, 0xae, 0x0a, 0x6a, 0xbc, 0x4e, 0x71, 0xa8, 0x84, 0xa9, 0x61, 0xc5, 0x00, 0x51, 0x5f,
-    0x58, 0xe3, 0x0b, 0x6a, 0xa5, 0x82, 0xdd, 0x8d, 0xb6, 0xa6, 0x59, 0x45, 0xe0, 0x8d, 0x2d, 0x76};
+
+/// A table costs about as much as it saves over this many uses.
+constexpr std::size_t uses_before_multiples = 6;
+
+/// Calls task(i) for each i below count, in runs that hide the cost of handing them out.
+template <class Task>
+void for_each_encoding(std::size_t count, const Task& task) {
+    constexpr std::size_t run = 32;
+    parallel_for(divide_rounding_up(count, run), Microseconds(4 * run), [&](std::size_t r) {
+        for (std::size_t i = r * run; i < std::min(count, (r + 1) * run); ++i) task(i);
+    });
+}
 
 } // namespace
 
-Ristretto255::Ristretto255() : scalars_(order) {
-    generator_.encoding_ = generator_encoding;
-    generator_.is_generator_ = true;
-}
+Ristretto255::Ristretto255()
+    : scalars_(order), generator_(Element(curve25519::generator(), true)) {}
 
 void Ristretto255::encode(const Element& a, MutableByteView out) {
-    copy_bytes(a.encoding_, out);
+    curve25519::Encoding encoding = curve25519::encode(a.point_);
+    copy_bytes(encoding, out);
+    wipe(encoding);
 }
 
 std::optional<Ristretto255::Element> Ristretto255::decode(ByteView bytes) {
-    // libsodium 1.0.18 ignores bit 255, and every version accepts the identity.
-    if (bytes.size() != encoded_size() || (bytes.back() & 0x80) != 0 ||
-        sodium_is_zero(bytes.data(), bytes.size()) == 1 ||
-        crypto_core_ristretto255_is_valid_point(bytes.data()) != 1) {
+    if (bytes.size() != encoded_size() || std::ranges::count(bytes, 0) == std::ssize(bytes)) {
         return std::nullopt;
     }
-    Element element;
-    copy_bytes(bytes, element.encoding_);
-    return element;
+    const std::optional<curve25519::Point> point = curve25519::decode(bytes.first<32>());
+    if (!point) return std::nullopt;
+    return Element(*point);
 }
 
 Ristretto255::Element Ristretto255::multiply(const Element& a, const Element& b) {
-    Element result;
-    crypto_core_ristretto255_add(result.encoding_.data(), a.encoding_.data(), b.encoding_.data());
-    return result;
+    return Element(add(a.point_, b.point_));
 }
 
 ct::Mask Ristretto255::equal(const Element& a, const Element& b) {
-    return ct::equal(a.encoding_, b.encoding_);
-}
-
-Ristretto255::Element Ristretto255::raise(const Power<Element>& power) {
-    const std::uint8_t* exponent = bytes_of(power.exponent.limbs()).data();
-    Element result;
-    std::uint8_t* out = result.encoding_.data();
-    // An Element is always valid, so failure means only that the result is the identity, whose
-    // encoding is the zeros that `out` then holds.
-    [[maybe_unused]] const int is_identity =
-        power.base.is_generator_
-            ? crypto_scalarmult_ristretto255_base(out, exponent)
-            : crypto_scalarmult_ristretto255(out, exponent, power.base.encoding_.data());
-    return result;
-}
-
-std::vector<Ristretto255::Element> Ristretto255::products(std::span<const Product<Element>> batch) {
-    std::vector<Element> results(batch.size());
-    parallel_for(batch.size(), Microseconds(50), [&](std::size_t i) {
-        for (std::size_t term = 0; term < batch[i].size(); ++term) {
-            const Element factor = raise(batch[i][term]);
-            results[i] = term == 0 ? factor : multiply(results[i], factor);
-        }
-    });
-    return results;
+    return curve25519::equal(a.point_, b.point_);
 }
 
 Ristretto255::Element Ristretto255::invert(const Element& a) {
-    Element result;
-    crypto_core_ristretto255_sub(result.encoding_.data(), identity().encoding_.data(),
-                                 a.encoding_.data());
-    return result;
+    return Element(negate(a.point_));
 }
 
 Ristretto255::Element Ristretto255::select(ct::Mask condition, const Element& if_set,
                                            const Element& if_clear) {
-    Element result;
-    result.encoding_ = if_clear.encoding_;
-    ct::copy_if(condition, result.encoding_, if_set.encoding_);
-    return result;
+    return Element(curve25519::select(condition, if_set.point_, if_clear.point_));
 }
 
 Ristretto255::Element Ristretto255::hash_to_element(const Hash& hash) {
-    std::array<std::uint8_t, crypto_core_ristretto255_HASHBYTES> uniform{};
+    std::array<std::uint8_t, 64> uniform{};
     hash.stream().fill(uniform);
-    Element result;
-    crypto_core_ristretto255_from_hash(result.encoding_.data(), uniform.data());
-    return result;
+    return Element(curve25519::from_uniform_bytes(uniform));
+}
+
+Ristretto255::FixedBase Ristretto255::fixed_base(const Element& base) const {
+    return base.is_generator_ ? generator_ : FixedBase(base);
+}
+
+Ristretto255::Element Ristretto255::power(const Element& base, const Exponent& exponent) const {
+    return evaluate(std::array{Power<Element>{base, exponent.value}}, curve25519::sum);
+}
+
+Ristretto255::Element Ristretto255::power(const FixedBase& fixed, const Scalar& exponent) {
+    const curve25519::Point& point = fixed.base().point_;
+    const auto* table =
+        fixed.table(uses_before_multiples, [&] { return curve25519::MultipleTable(point); });
+    return Element(table != nullptr ? table->multiple(exponent)
+                                    : sum(std::array{curve25519::Multiple{point, exponent}}));
+}
+
+Ristretto255::Element Ristretto255::evaluate(std::span<const Power<Element>> powers,
+                                             Method method) const {
+    if (powers.size() == 1 && powers[0].base.is_generator_) {
+        return power(generator_, powers[0].exponent);
+    }
+    std::vector<curve25519::Multiple> terms;
+    terms.reserve(powers.size());
+    for (const auto& [base, exponent] : powers) terms.push_back({base.point_, exponent});
+    return Element(method(terms));
+}
+
+std::vector<Ristretto255::Element>
+Ristretto255::products(std::span<const Product<Element>> batch) const {
+    return products_in_pieces(*this, batch, most_powers_with_tables,
+                              [&](auto powers) { return evaluate(powers, curve25519::sum); });
+}
+
+std::vector<Ristretto255::Element>
+Ristretto255::products_vartime(std::span<const Product<Element>> batch) const {
+    return products_in_pieces(*this, batch, most_powers_in_buckets, [&](auto powers) {
+        return evaluate(powers, curve25519::sum_vartime);
+    });
 }
 
 SecretBytes Ristretto255::coordinates(const Element& a) {
-    return to_secret_bytes(a.encoding_);
+    SecretBytes bytes(encoded_size());
+    encode(a, bytes);
+    return bytes;
 }
 
 std::uint64_t Ristretto255::lookup_key(const Element& a) {
     std::uint64_t key = 0;
-    std::memcpy(&key, &a.encoding_[1], sizeof key); // the first byte is always even
+    std::memcpy(&key, &curve25519::encode(a.point_)[1], sizeof key); // the first byte is even
     return key;
 }
 
 Bytes Ristretto255::encode_list(std::span<const Element> list) {
-    Bytes bytes;
-    bytes.reserve(list_size(list.size()));
-    for (const Element& element : list) append(bytes, element.encoding_);
+    Bytes bytes(list_size(list.size()));
+    for_each_encoding(list.size(), [&](std::size_t i) {
+        encode(list[i], std::span(bytes).subspan(i * encoded_size()));
+    });
     return bytes;
 }
 
@@ -117,11 +129,11 @@ std::optional<std::vector<Ristretto255::Element>> Ristretto255::decode_list(Byte
     if (count > bytes.size() || bytes.size() != list_size(count)) return std::nullopt;
     std::vector<Element> list(count);
     std::atomic<bool> valid = true;
-    parallel_for(count, Microseconds(4), [&](std::size_t i) {
-        const ByteView encoding = bytes.subspan(i * encoded_size(), encoded_size());
-        if (const std::optional<Element> element = decode(encoding)) {
-            list[i] = *element;
-        } else if (sodium_is_zero(encoding.data(), encoding.size()) != 1) {
+    for_each_encoding(count, [&](std::size_t i) {
+        if (!valid) return;
+        if (const auto point = curve25519::decode(bytes.subspan(i * encoded_size()).first<32>())) {
+            list[i].point_ = *point;
+        } else {
             valid = false;
         }
     });

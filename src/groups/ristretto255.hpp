@@ -1,6 +1,8 @@
-// The group of RFC 9496, from libsodium.
+// The group of RFC 9496. Its elements are kept decoded.
 #pragma once
 
+#include "arith/curve25519/multiples.hpp"
+#include "groups/fixed_base.hpp"
 #include "groups/protocol_group.hpp"
 
 namespace pkx {
@@ -13,12 +15,15 @@ public:
         Element() = default;
         Element(const Element&) = default;
         Element& operator=(const Element&) = default;
-        ~Element() { wipe(encoding_); }
+        ~Element() { wipe({reinterpret_cast<std::uint8_t*>(&point_), sizeof point_}); }
 
     private:
         friend class Ristretto255;
-        std::array<std::uint8_t, 32> encoding_{};
-        bool is_generator_ = false; // known publicly, so libsodium's fixed-base table applies
+        explicit Element(const curve25519::Point& point, bool is_generator = false)
+            : point_(point), is_generator_(is_generator) {}
+
+        curve25519::Point point_;
+        bool is_generator_ = false; // known publicly, so the group's own table applies
     };
 
     /// Full length: half of it would leave only 2^63 work.
@@ -26,21 +31,18 @@ public:
         Scalar value;
     };
 
-    /// libsodium keeps a table for the generator alone.
-    struct FixedBase {
-        Element base;
-    };
+    using FixedBase = TabledBase<Element, curve25519::MultipleTable>;
 
     Ristretto255();
 
     [[nodiscard]] const ScalarField& scalars() const { return scalars_; }
-    [[nodiscard]] const Element& generator() const { return generator_; }
+    [[nodiscard]] const Element& generator() const { return generator_.base(); }
     [[nodiscard]] static std::size_t encoded_size() { return 32; }
     static void encode(const Element& a, MutableByteView out);
     [[nodiscard]] static std::optional<Element> decode(ByteView bytes);
     [[nodiscard]] static Element multiply(const Element& a, const Element& b);
     [[nodiscard]] static ct::Mask equal(const Element& a, const Element& b);
-    [[nodiscard]] static std::vector<Element> products(std::span<const Product<Element>> batch);
+    [[nodiscard]] std::vector<Element> products(std::span<const Product<Element>> batch) const;
 
     [[nodiscard]] static Element identity() { return {}; }
     [[nodiscard]] static Element invert(const Element& a);
@@ -49,20 +51,15 @@ public:
     [[nodiscard]] static Element hash_to_element(const Hash& hash);
 
     [[nodiscard]] Exponent random_exponent(Rng& rng) const { return {scalars_.random(rng)}; }
-    [[nodiscard]] static FixedBase fixed_base(const Element& base) { return {base}; }
-    [[nodiscard]] static Element power(const Element& base, const Exponent& exponent) {
-        return raise({base, exponent.value});
-    }
+    [[nodiscard]] static Scalar scalar_of(const Exponent& exponent) { return exponent.value; }
+    [[nodiscard]] FixedBase fixed_base(const Element& base) const;
+    [[nodiscard]] Element power(const Element& base, const Exponent& exponent) const;
     [[nodiscard]] static Element power(const FixedBase& fixed, const Exponent& exponent) {
-        return raise({fixed.base, exponent.value});
+        return power(fixed, exponent.value);
     }
-    [[nodiscard]] static Element power(const FixedBase& fixed, const Scalar& exponent) {
-        return raise({fixed.base, exponent});
-    }
-    [[nodiscard]] static std::vector<Element>
-    products_vartime(std::span<const Product<Element>> batch) {
-        return products(batch);
-    }
+    [[nodiscard]] static Element power(const FixedBase& fixed, const Scalar& exponent);
+    [[nodiscard]] std::vector<Element>
+    products_vartime(std::span<const Product<Element>> batch) const;
     [[nodiscard]] static Microseconds power_cost() { return Microseconds(50); }
 
     [[nodiscard]] static SecretBytes coordinates(const Element& a);
@@ -76,10 +73,12 @@ public:
     [[nodiscard]] std::optional<std::pair<Element, Scalar>> decode_pair(ByteView bytes) const;
 
 private:
-    static Element raise(const Power<Element>& power);
+    using Method = curve25519::Point (*)(std::span<const curve25519::Multiple>);
+
+    [[nodiscard]] Element evaluate(std::span<const Power<Element>> powers, Method method) const;
 
     ScalarField scalars_;
-    Element generator_;
+    FixedBase generator_;
 };
 
 static_assert(ProtocolGroup<Ristretto255>);

@@ -1,6 +1,8 @@
 #include "groups/torus.hpp"
 
+#include "arith/buckets.hpp"
 #include "core/topic.hpp"
+#include "groups/pieces.hpp"
 
 namespace pkx {
 namespace {
@@ -14,6 +16,25 @@ constexpr std::size_t short_digit_bits = 34;
 
 /// A table costs about as much as it saves over this many uses.
 constexpr std::size_t uses_before_table = 12;
+
+/// Fewer gain more from splitting their exponents.
+constexpr std::size_t least_powers_for_buckets = 1024;
+
+struct TorusBuckets {
+    using Sum = Torus::Element;
+
+    [[nodiscard]] Sum identity() const { return torus.identity(); }
+    void add_term(Sum& to, std::size_t term, bool is_negative) const {
+        is_negative ? add(to, torus.invert(powers[term].base)) : add(to, powers[term].base);
+    }
+    void add(Sum& to, const Sum& other) const { to = torus.multiply(to, other); }
+    void shift(Sum& sum, std::size_t bits) const {
+        for (std::size_t i = 0; i < bits; ++i) add(sum, sum);
+    }
+
+    const Torus& torus;
+    std::span<const Power<Sum>> powers;
+};
 
 } // namespace
 
@@ -104,10 +125,26 @@ Torus::Exponent Torus::random_exponent(Rng& rng) const {
     return digits;
 }
 
-Torus::FixedBase Torus::fixed_base(const Element& base) {
-    FixedBase fixed;
-    fixed.shared_->base = base;
-    return fixed;
+Scalar Torus::scalar_of(Exponent exponent) const {
+    // By Horner's rule, in two's complement, in enough limbs for the whole sum and its sign.
+    const LimbView q = limbs_of(parameters_.q);
+    const std::size_t size = exponent.count() * q.size() + exponent.stride();
+    const auto length = [](std::size_t limbs) { return static_cast<mp_size_t>(limbs); };
+    Natural sum(size);
+    Natural next(size);
+    const auto sign_of = [](LimbView a) { return ct::Mask::from_bit(a.back() >> (limb_bits - 1)); };
+    for (std::size_t i = exponent.count(); i-- > 0;) {
+        const LimbView digit = exponent.limbs(i);
+        std::ranges::fill(next, sign_of(digit).bits());
+        std::ranges::copy(digit, next.begin());
+        for (std::size_t j = 0; j < q.size(); ++j) {
+            mpn_addmul_1(&next[j], sum.data(), length(size - j), q[j]);
+        }
+        std::copy_n(next.begin(), size, sum.begin());
+    }
+    Natural wrap(size + 1);
+    wrap.back() = sign_of(sum).bits() & 1;
+    return scalars_.subtract(scalars_.reduce(bytes_of(sum)), scalars_.reduce(bytes_of(wrap)));
 }
 
 Torus::Element Torus::power(const Element& base, const Exponent& exponent) const {
@@ -115,44 +152,43 @@ Torus::Element Torus::power(const Element& base, const Exponent& exponent) const
 }
 
 Torus::Element Torus::power(const FixedBase& fixed, const Exponent& exponent) const {
-    FixedBase::Shared& shared = *fixed.shared_;
-    if (shared.uses < uses_before_table) {
-        ++shared.uses;
-        return power(shared.base, exponent);
-    }
-    const auto make = [&] {
-        return tower::PowerTable(tower_, shared.base,
+    const tower::PowerTable* table = fixed.table(uses_before_table, [&] {
+        return tower::PowerTable(tower_, fixed.base(),
                                  std::max(splitting().splitter.width(), short_digit_bits + 1));
-    };
-    return shared.table.get(make).power(exponent);
+    });
+    return table != nullptr ? table->power(exponent) : power(fixed.base(), exponent);
 }
 
 Torus::Element Torus::power(const FixedBase& fixed, const Scalar& exponent) const {
     return power(fixed, splitting().splitter.split(exponent));
 }
 
-std::vector<Torus::Element> Torus::products(std::span<const Product<Element>> batch,
-                                            Multiexponentiation method) const {
+Torus::Element Torus::evaluate(std::span<const Power<Element>> powers,
+                               Multiexponentiation method) const {
     const tower::Splitter& splitter = splitting().splitter;
-    std::vector<Element> results(batch.size());
-    parallel_for(batch.size(), power_cost(), [&](std::size_t i) {
-        std::vector<Digits> exponents;
-        std::vector<Term> terms;
-        exponents.reserve(batch[i].size()); // the terms refer to them
-        for (const Power<Element>& factor : batch[i]) {
-            terms.push_back({factor.base, exponents.emplace_back(splitter.split(factor.exponent))});
-        }
-        results[i] = method(tower_, terms);
-    });
-    return results;
+    std::vector<Digits> exponents;
+    std::vector<Term> terms;
+    exponents.reserve(powers.size()); // the terms refer to them
+    for (const Power<Element>& factor : powers) {
+        terms.push_back({factor.base, exponents.emplace_back(splitter.split(factor.exponent))});
+    }
+    return method(tower_, terms);
 }
 
 std::vector<Torus::Element> Torus::products(std::span<const Product<Element>> batch) const {
-    return products(batch, tower::product);
+    return products_in_pieces(*this, batch, most_powers_with_tables,
+                              [&](auto powers) { return evaluate(powers, tower::product); });
 }
 
 std::vector<Torus::Element> Torus::products_vartime(std::span<const Product<Element>> batch) const {
-    return products(batch, tower::product_vartime);
+    return products_in_pieces(*this, batch, most_powers_in_buckets, [&](auto powers) {
+        if (powers.size() < least_powers_for_buckets) {
+            return evaluate(powers, tower::product_vartime);
+        }
+        return bucket_sum_vartime(
+            TorusBuckets{*this, powers}, powers.size(),
+            [&](std::size_t i) -> const Scalar& { return powers[i].exponent; });
+    });
 }
 
 Microseconds Torus::power_cost() const {

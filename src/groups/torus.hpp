@@ -5,46 +5,18 @@
 #pragma once
 
 #include "arith/tower/theta.hpp"
+#include "groups/fixed_base.hpp"
 #include "groups/protocol_group.hpp"
 #include "groups/torus_parameters.hpp"
-
-#include <atomic>
-#include <memory>
-#include <mutex>
 
 namespace pkx {
 
 class Torus {
-    /// Made by whichever thread first needs it. Most commands need only some of a group's tables.
-    template <class T>
-    class Lazy {
-    public:
-        template <class Make>
-        const T& get(const Make& make) const {
-            std::call_once(once_, [&] { value_ = std::make_unique<const T>(make()); });
-            return *value_;
-        }
-
-    private:
-        mutable std::once_flag once_;
-        mutable std::unique_ptr<const T> value_;
-    };
-
 public:
     /// Empty, and so no element at all, until assigned.
     using Element = tower::Element;
     using Exponent = tower::Digits;
-
-    /// Copies share one table.
-    class FixedBase {
-        friend class Torus;
-        struct Shared {
-            Element base;
-            std::atomic<std::size_t> uses = 0;
-            Lazy<tower::PowerTable> table;
-        };
-        std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
-    };
+    using FixedBase = TabledBase<Element, tower::PowerTable>;
 
     /// The parameters must be valid.
     explicit Torus(TorusParameters parameters);
@@ -66,7 +38,8 @@ public:
                                         const Element& if_clear);
 
     [[nodiscard]] Exponent random_exponent(Rng& rng) const;
-    [[nodiscard]] static FixedBase fixed_base(const Element& base);
+    [[nodiscard]] Scalar scalar_of(Exponent exponent) const;
+    [[nodiscard]] static FixedBase fixed_base(const Element& base) { return FixedBase(base); }
     [[nodiscard]] Element power(const Element& base, const Exponent& exponent) const;
     [[nodiscard]] Element power(const FixedBase& fixed, const Exponent& exponent) const;
     [[nodiscard]] Element power(const FixedBase& fixed, const Scalar& exponent) const;
@@ -107,8 +80,8 @@ private:
     };
 
     [[nodiscard]] const Splitting& splitting() const;
-    [[nodiscard]] std::vector<Element> products(std::span<const Product<Element>> batch,
-                                                Multiexponentiation method) const;
+    [[nodiscard]] Element evaluate(std::span<const Power<Element>> powers,
+                                   Multiexponentiation method) const;
     [[nodiscard]] std::optional<Element> into_subgroup(const tower::Symbols& point) const;
     /// For a public element of the torus.
     [[nodiscard]] bool is_in_subgroup(const Element& a) const;

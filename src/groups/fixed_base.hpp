@@ -1,0 +1,50 @@
+// Tables that are built only when they are needed.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+
+namespace pkx {
+
+/// Made by whichever thread first needs it. Most commands need only some of a group's tables.
+template <class T>
+class Lazy {
+public:
+    template <class Make>
+    const T& get(const Make& make) const {
+        std::call_once(once_, [&] { value_ = std::make_unique<const T>(make()); });
+        return *value_;
+    }
+
+private:
+    mutable std::once_flag once_;
+    mutable std::unique_ptr<const T> value_;
+};
+
+/// A group's FixedBase. Copies share one table.
+template <class Element, class Table>
+class TabledBase {
+public:
+    explicit TabledBase(const Element& base) { shared_->base = base; }
+
+    [[nodiscard]] const Element& base() const { return shared_->base; }
+
+    /// Null for the first uses, which together cost about as much as the table will.
+    template <class Make>
+    [[nodiscard]] const Table* table(std::size_t uses_before, const Make& make) const {
+        if (shared_->uses >= uses_before) return &shared_->table.get(make);
+        ++shared_->uses;
+        return nullptr;
+    }
+
+private:
+    struct Shared {
+        Element base;
+        std::atomic<std::size_t> uses = 0;
+        Lazy<Table> table;
+    };
+    std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
+};
+
+} // namespace pkx
