@@ -50,6 +50,25 @@ bool equal_vartime(const G& group, const typename G::Element& a, const typename 
     return group.equal(a, b).bits() != 0;
 }
 
+/// The product of every `stride`th element from `first`, on all cores.
+template <ProtocolGroup G>
+typename G::Element multiply_all(const G& group, const Elements<G>& list, std::size_t first,
+                                 std::size_t stride) {
+    const std::size_t run = 512 * stride;
+    Elements<G> parts(divide_rounding_up(list.size(), run), group.identity());
+    parallel_for(parts.size(), Microseconds(group.power_cost().count() * 4), [&](std::size_t r) {
+        const std::size_t end = std::min(list.size(), first + (r + 1) * run);
+        auto part = group.identity();
+        for (std::size_t i = first + r * run; i < end; i += stride) {
+            part = group.multiply(part, list[i]);
+        }
+        parts[r] = std::move(part);
+    });
+    auto result = group.identity();
+    for (const auto& part : parts) result = group.multiply(result, part);
+    return result;
+}
+
 /// Long enough to hide the cost of handing out a task, and short enough to share a small list.
 constexpr std::size_t run_length = 16;
 

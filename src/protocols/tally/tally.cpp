@@ -1,8 +1,8 @@
 #include "protocols/tally/tally.hpp"
 
 #include "core/topic.hpp"
+#include "protocols/proofs/permutation.hpp"
 #include "protocols/tally/logarithms.hpp"
-#include "protocols/tally/shuffle.hpp"
 #include "schemes/elgamal/keys.hpp"
 
 #include <mutex>
@@ -98,13 +98,13 @@ Bytes mix_in(const G& group, const PublicKey& key, std::span<const NamedList> li
     Elements<G> all(starts.back());
     read_lists(group, lists,
                [&](std::size_t i, Elements<G> list) { std::ranges::move(list, &all[starts[i]]); });
-    std::vector<Movable> items(all.size() / 2);
+    std::vector<proofs::Movable> items(all.size() / 2);
     for_each_exponent(group, items.size(), rng, progress, [&](std::size_t i, const auto& k) {
         all[2 * i] = group.multiply(all[2 * i], group.power(g, k));
         all[2 * i + 1] = group.multiply(all[2 * i + 1], group.power(a, k));
         items[i] = {memory_of(all[2 * i]), memory_of(all[2 * i + 1])};
     });
-    shuffle(items, rng);
+    proofs::Permutation(items.size(), rng).apply(items);
     return publish_list(group, all);
 }
 

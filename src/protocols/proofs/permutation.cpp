@@ -1,14 +1,14 @@
-#include "protocols/tally/shuffle.hpp"
+#include "protocols/proofs/permutation.hpp"
 
 #include "core/ct.hpp"
 #include "core/parallel.hpp"
 
 #include <cstring>
 
-namespace pkx::tally {
+namespace pkx::proofs {
 namespace {
 
-using Tag = std::array<std::uint64_t, 2>;
+using Tag = Permutation::Tag;
 
 /// This many of the largest items fit a core's cache.
 constexpr std::size_t most_items_together = 256;
@@ -84,11 +84,7 @@ struct Pass {
     std::vector<std::size_t> offsets{0};
 };
 
-} // namespace
-
-void shuffle(std::span<const Movable> items, Rng& rng) {
-    SecretVector<Tag> tags(items.size());
-    rng.fill(mutable_bytes_of(tags));
+void sort_by_tags(SecretVector<Tag> tags, std::span<const Movable> items) {
     const auto put_in_order = [&](std::size_t i, std::size_t j) {
         const ct::Mask reversed = less(tags[j], tags[i]);
         swap_if(reversed, mutable_bytes_of(tags[i]), mutable_bytes_of(tags[j]));
@@ -111,4 +107,25 @@ void shuffle(std::span<const Movable> items, Rng& rng) {
     }
 }
 
-} // namespace pkx::tally
+} // namespace
+
+Permutation::Permutation(std::size_t count, Rng& rng) : tags_(count) {
+    rng.fill(mutable_bytes_of(tags_));
+}
+
+void Permutation::apply(std::span<const Movable> items) const {
+    sort_by_tags(tags_, items);
+}
+
+void Permutation::undo(std::span<const Movable> items) const {
+    SecretVector<Tag> sources(tags_.size());
+    std::vector<Movable> places;
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        sources[i] = {i};
+        places.push_back({mutable_bytes_of(sources[i])});
+    }
+    apply(places);
+    sort_by_tags(std::move(sources), items);
+}
+
+} // namespace pkx::proofs

@@ -1,0 +1,29 @@
+// A re-encrypting shuffle of ElGamal ciphertexts, with the proof of Terelius and Wikstrom, "Proofs
+// of Restricted Shuffles".
+#pragma once
+
+#include "protocols/proofs/ciphertexts.hpp"
+#include "protocols/proofs/context.hpp"
+
+namespace pkx::proofs {
+
+template <ProtocolGroup G>
+struct Shuffled {
+    Ciphertexts<G> output;
+    Bytes proof;
+};
+
+/// The same messages under the same key, encrypted afresh and in a secret order. There is at least
+/// one. It advances `progress` by the number of ciphertexts.
+template <ProtocolGroup G>
+[[nodiscard]] Shuffled<G> shuffle(const G& group, const Context& context,
+                                  const typename G::Element& key, const Ciphertexts<G>& input,
+                                  Rng& rng, Progress& progress = Progress::ignored());
+
+/// False also if the counts differ. Bytes that are no proof for that count are a bad-input Error.
+template <ProtocolGroup G>
+[[nodiscard]] bool
+verify_shuffle_vartime(const G& group, const Context& context, const typename G::Element& key,
+                       const Ciphertexts<G>& input, const Ciphertexts<G>& output, ByteView proof);
+
+} // namespace pkx::proofs
