@@ -19,16 +19,37 @@ Command run_subcommand() {
         .name = "run",
         .summary = "Compute statistics or new columns on encrypted tables",
         .description =
-            {"An EXPRESSION is a statistic: count, sum, mean, variance, stddev, sample_variance or "
-             "sample_stddev of one argument, or covariance or correlation of two. An argument is "
-             "made of columns, numbers, +, -, * and ^. A name with spaces or punctuation goes in "
-             "double quotes. Rows where an argument has no value are left out, and count() counts "
-             "all rows. Several TABLEs are queried as one.",
+            {"An EXPRESSION is a statistic, or arithmetic between statistics, as in "
+             "sum(x*w)/sum(w). The statistics are count, sum, mean, variance, stddev, "
+             "sample_variance and sample_stddev of one argument; covariance, correlation, "
+             "slope(Y, X) and intercept(Y, X) of two; and median, min, max and quantile(X, Q) of a "
+             "column. An argument is made of columns, numbers, +, -, * and ^. A name with spaces "
+             "or punctuation goes in double quotes. Rows where an argument has no value are left "
+             "out, and count() counts all rows. Several TABLEs are queried as one.",
+             "A CONDITION compares columns with constants, by =, !=, <, <=, >, >=, in (A, B), "
+             "between A and B, or is missing, and joins them by and, or and not. As an argument it "
+             "is 1 or 0. Comparing, --by, median, min, max and quantile need a column that 'calc "
+             "encrypt --categories' named. Neither server learns a row's value, a group's size or "
+             "a constant that is compared with.",
              "Results are exact, and a query that could overflow is refused beforehand. "
-             "Expressions of the form NAME = ARGUMENT make a new encrypted table instead.",
+             "Expressions of the form NAME = ARGUMENT make a new encrypted table instead. An "
+             "altered table is refused, but anyone with the public key can make a whole new one: "
+             "--pin refuses that too.",
              "Both servers run as children unless an option names a command. With "
              "--calculation-server, each TABLE is a path below that server's root folder."},
         .options = {identity_option(),
+                    {.name = "by",
+                     .value = "COLUMN",
+                     .help = "Give results for each value of COLUMN",
+                     .repeats = true},
+                    {.name = "where",
+                     .value = "CONDITION",
+                     .help = "Use only the rows where CONDITION holds",
+                     .repeats = true},
+                    {.name = "pin",
+                     .value = "ID",
+                     .help = "The ID that 'pkx inspect' shows, for each TABLE in turn",
+                     .repeats = true},
                     json_option(),
                     {"calculation-server", 0, "COMMAND",
                      "The shell command that starts the calculation server"},
@@ -38,11 +59,16 @@ Command run_subcommand() {
                     armor_option(),
                     format_option("Write a new table in this format (default: binary)")},
         .operands = {"TABLE... EXPRESSION...", 1, Operands::any_number},
-        .examples = {{"Compute statistics",
-                      "pkx calc run -i owner.key staff.pkxt 'count()' 'stddev(salary)' \\\n"
-                      "    'correlation(age, \"hours-per-week\")'"},
-                     {"Store a new column as a table",
-                      "pkx calc run -i owner.key -o raised.pkxt staff.pkxt 'pay = 1.03 * salary'"}},
+        .examples =
+            {{"Compute statistics",
+              "pkx calc run -i owner.key staff.pkxt 'count()' 'stddev(salary)' \\\n"
+              "    'correlation(age, \"hours-per-week\")'"},
+             {"Compare groups, among some of the rows",
+              "pkx calc encrypt -r owner.pub --categories team,age -o teams.pkxt staff.csv\n"
+              "pkx calc run -i owner.key teams.pkxt 'mean(salary)' 'median(age)' \\\n"
+              "    --by team --where 'age >= 30'"},
+             {"Store a new column as a table",
+              "pkx calc run -i owner.key -o raised.pkxt staff.pkxt 'pay = 1.03 * salary'"}},
         .run = run_query,
     };
 }

@@ -120,13 +120,8 @@ void serve_calculation(const Arguments& arguments) {
                         "add --transformation-server COMMAND after 'calc serve calculation'");
         }
         Link transformation(std::move(stream), "the transformation server", patience);
-        try {
-            calc::serve_calculation([&](const std::string& name) { return folder.open(name); },
-                                    owner, transformation.channel(), rng);
-        } catch (...) {
-            transformation.channel().send_failure(current_error());
-            throw;
-        }
+        calc::serve_calculation([&](const std::string& name) { return folder.open(name); }, owner,
+                                transformation.channel(), rng);
     });
 }
 

@@ -112,7 +112,7 @@ def test_frozen_tables(pkx, scheme):
         table = FROZEN / f"{name}.pkxt"
         assert pkx(*DECRYPT, table).stdout == read(FROZEN / "table.csv")
         assert pkx("convert", "--format", "binary", table).stdout == read(FROZEN / f"{scheme}.pkxt")
-        assert exact(pkx, table, "sum(age * balance + 1)") == [2659524]
+        assert exact(pkx, "--allow-weak", table, "sum(age * balance + 1)") == [2659524]
         facts = pkx.json("inspect", "--json", table)
         assert (facts["rows"], facts["columns"][1]) == (
             3,

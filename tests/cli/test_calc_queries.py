@@ -1,6 +1,7 @@
 """pkx calc run, as its users meet it: queries and their results."""
 
 import shutil
+from fractions import Fraction
 
 import pytest
 import test_constant_time as valgrind
@@ -50,11 +51,33 @@ def test_new_columns_are_a_table_like_any_other(pkx):
 def test_refusals(pkx):
     pkx.refuses(1, "none.pkxt", *RUN, "none.pkxt", "count()")
     pkx.refuses(4, "where a table is needed", *RUN, "owner.pub", "count()")
+    pkx.refuses(2, "how many rows match", *RUN, "staff.pkxt", "a = age", "--where", "age > 1")
+    pkx.refuses(2, "cannot be grouped", *RUN, "staff.pkxt", "a = age", "--by", "age")
+    pkx.refuses(2, "twice", *RUN, "staff.pkxt", "count()", "--by", "age", "--by", "age")
+    pkx.refuses(2, "must compare a column", *RUN, "staff.pkxt", "count()", "--where", "age")
+    pkx.refuses(2, "just a column", *RUN, "staff.pkxt", "median(2 * age)")
+    for asked in (["median(age)"], ["count()", "--by", "age"], ["count()", "--where", "age>1"]):
+        pkx.refuses(2, "--categories", *RUN, "staff.pkxt", *asked)
     pkx.refuses(2, "no table", *RUN, "count()")
     pkx.refuses(2, "no expression", *RUN, "staff.pkxt")
     pkx.refuses(2, "could overflow", *RUN, "staff.pkxt", "sum(salary^5)")
     pkx.refuses(2, "in double quotes", *RUN, "staff.pkxt", "sum(hours-per-week)")
     pkx.refuses(2, "both statistics and", *RUN, "staff.pkxt", "sum(age)", "a = age")
+
+
+def test_lines_and_arithmetic_between_results(pkx):
+    pkx(*ENCRYPT, "-o", "t.pkxt", data=b"x,y,w\n1,5,2\n2,NA,1\n3,9,1\nNA,100,4\n6,15,0\n")
+    asked = ["slope(y, x)", "intercept(y, x)", "sum(x*w)/sum(w)", "100 * (mean(y/4) - 1)^2"]
+    assert exact(pkx, "t.pkxt", *asked) == [2, 3, Fraction(7, 8), 100 * Fraction(113, 16) ** 2]
+
+
+def test_a_column_named_by_a_number_is_not_taken_for_a_constant(pkx):
+    pkx(*ENCRYPT, "--header-row", 1, "-o", "t.pkxt", data=b"x,2020\n1,1.5\n2,2.5\n")
+    asked = ["mean(2020)", 'sum("2020" - 02020)', "count(1)", "sum(2 * x) + 2020"]
+    assert exact(pkx, "t.pkxt", *asked) == [2, -4036, 2, 2026]
+    for ambiguous in ("mean(2020 - x)", "year = 2020"):
+        pkx.refuses(2, "both a number and the name of a column", *RUN, "t.pkxt", ambiguous)
+    pkx.refuses(2, "has no column '2021'", *RUN, "t.pkxt", "mean(2021)")
 
 
 def test_a_protected_key_is_unlocked_once(pkx):

@@ -85,6 +85,16 @@ def test_an_error_is_printed_once(pkx):
             assert pkx(*RUN, *server, *asked, code={2, 4}).stderr.count("error:") == 1
 
 
+def test_the_transformation_server_hears_no_name_when_a_query_fails(pkx):
+    intact = read("root/t.pkxt")
+    write("root/layoffs-cut.pkxt", intact[:-10])
+    for name, code in (("layoffs-none.pkxt", 1), ("../layoffs.pkxt", 2), ("layoffs-cut.pkxt", 4)):
+        done = pkx(*ask(calculation(f"tee heard | {TRANSFORMATION} | cat"), name), code=code)
+        assert name in done.stderr
+        assert b"given up" in read("heard")
+        assert b"layoffs" not in read("heard")
+
+
 def test_a_misconfigured_server_is_named(pkx):
     pkx("keygen", "-s", "calc", "-o", "other")
     pkx.refuses(3, "holds another key", *ask(calculation(TRANSFORMATION.replace("owner", "other"))))

@@ -39,11 +39,12 @@ public:
         : keys_(generate_keys(find_scheme(scheme), rng)) {
         NewHeader header(keys_.public_key, rng);
         const TableHead head =
-            TableHead::create(keys_.public_key.scheme(), header, {2, {{"x", 16, 1, true}}});
+            TableHead::create(keys_.public_key.scheme(), header, {2, {{"x", 16, 1, true, 1, 2}}},
+                              {{{"0.7", 7}, {"0.9", 9}}});
         MemorySink file;
         file.write(ByteWriter().blob(head.encode()).view());
         TableWriter(head, keys_.public_key, std::move(header.key), rng, file)
-            .write({{7, 9}, {1, 1}});
+            .write({{7, 9}, {1, 1}, {1, 0}, {0, 1}});
         links_[table_file] = to_bytes(file.view());
 
         // Each party gets as far as what the others have sent so far allows.
@@ -96,10 +97,11 @@ private:
 
     void ask(Channel& channel, Rng& rng) {
         FewRows progress;
-        const std::array expressions{parse_expression("sum(x^3 + x)"),
-                                     parse_expression("variance(x)")};
-        Query query(keys_.secret_key, std::array{std::string("table")}, expressions, channel);
-        answered_ = query.run(rng, nullptr, progress).size() == expressions.size();
+        const Question question{{parse_expression("sum(x^3 + x)"), parse_expression("median(x)")},
+                                {"x"},
+                                {parse_condition("x > 0.8")}};
+        Query query(keys_.secret_key, std::array{WantedTable{"table"}}, question, channel);
+        answered_ = query.answers(rng, progress).size() == 1;
     }
 
     KeyPair keys_;
@@ -126,7 +128,8 @@ Bytes edit_messages(ByteView recorded, ByteReader& edits) {
     }
     while (edits.remaining() != 0) {
         auto& [kind, body] = messages[edits.u8() % messages.size()];
-        if (const std::uint8_t other = edits.u8(); other < 16) kind = static_cast<Message>(other);
+        if (const std::uint8_t other = edits.u8(); other <= static_cast<int>(Message::choices))
+            kind = static_cast<Message>(other);
         edit(body, edits);
     }
     for (const auto& [kind, body] : messages) port.channel.send(kind, body);

@@ -49,6 +49,8 @@ for path in (*FROZEN.rglob("*.csv"), *ROOT.glob("examples/*.csv")):
 add("csv", b'Title\r\n\r\na;"b c"\r\n1.234,5;-2\r\nNA;3\r\nTotal;1\r\n')
 add("expressions", b'mean(x)\ncorrelation(x, -2.5 * y)\nsample_stddev((x - 1)^2)\ncount("a b")')
 add("expressions", b"z = x * y + 3")
+add("expressions", b"by t\nwhere x between 1 and 4 or not t in ('a', b)\nquantile(x, .9) / max(x)")
+add("expressions", b"sqrt(abs(slope(y / 3, 2020))) - mean(y is missing and x >= 1e0)^2")
 for link in range(5):
     for scheme in range(2):
         add("calc_messages", bytes([scheme, link]))

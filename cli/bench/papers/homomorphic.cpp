@@ -136,10 +136,10 @@ calc::Answer query_variance(const SecretKey& key, ByteView table) {
         calc::serve_calculation(open, owner.channel(), other.channel(), rng);
     });
     Link link(std::move(to_calculation.first), "the calculation server", patience);
-    const std::array<std::string, 1> names{"ages"};
-    const std::array expressions{calc::parse_expression("variance(age)")};
+    const std::array tables{calc::WantedTable{"ages"}};
+    calc::Query query(key, tables, {{calc::parse_expression("variance(age)")}}, link.channel());
     Rng rng = Rng::system();
-    return calc::Query(key, names, expressions, link.channel()).run(rng).at(0);
+    return query.answers(rng).at(0).answers.at(0);
 }
 
 double variance_seconds(Runner& runner, const std::string& scheme, std::size_t rows) {

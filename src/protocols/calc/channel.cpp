@@ -20,8 +20,9 @@ Digest body_check(ByteView body) {
     return Hash("calc-message").add(body).digest();
 }
 
+/// Its label holds the version of the protocol, so that two versions part at the first message.
 Digest head_check(std::uint64_t number, ByteView head) {
-    return Hash("calc-message-head").add(number).add(head.first(checked_size)).digest();
+    return Hash("calc-message-head-2").add(number).add(head.first(checked_size)).digest();
 }
 
 bool starts_with(const Digest& digest, ByteView prefix) {
@@ -38,7 +39,8 @@ void Channel::send(Message kind, ByteView body) {
     try {
         write_message(kind, body);
     } catch (const Error&) {
-        (void)receive(); // a peer that left may have said why
+        // A peer that left may have said why, after the tags of the slice that it was in.
+        if (receive().kind == Message::tags) (void)receive();
         throw;
     }
 }
@@ -131,16 +133,18 @@ ByteView Channel::receive(Message kind, std::size_t size) {
 }
 
 void Channel::keep_alive(std::uint64_t rows) {
-    if (Clock::now() - last_alive_ < alive_interval) return;
-    send(Message::progress, ByteWriter().u64(rows).view());
-    last_alive_ = Clock::now();
+    send_sign_of_life(Message::progress, ByteWriter().u64(rows).view());
 }
 
 void Channel::send_paused() noexcept {
+    send_sign_of_life(Message::paused, {});
+}
+
+void Channel::send_sign_of_life(Message kind, ByteView body) noexcept {
     if (Clock::now() - last_alive_ < alive_interval) return;
     last_alive_ = Clock::now();
     try {
-        write_message(Message::paused, {});
+        write_message(kind, body);
     } catch (...) { // NOLINT(bugprone-empty-catch): a peer that has done its part may have left
     }
 }

@@ -29,6 +29,8 @@ enum class Message : std::uint8_t {
     converted,
     done,
     paused,
+    tags,
+    choices,
 };
 
 class Channel {
@@ -56,7 +58,6 @@ public:
     void expect_rows(std::uint64_t rows, Progress& progress = Progress::ignored());
 
     /// Tells the peer, at most twice a second, that the work waits for whoever reads its results.
-    /// A failure to do so is left for the next message to report.
     void send_paused() noexcept;
     /// Accepts that from the peer, for as long as it likes. Only the party that asked for the work
     /// may hold it up, so no server can keep the owner waiting.
@@ -87,6 +88,8 @@ private:
     using Clock = std::chrono::steady_clock;
 
     void write_message(Message kind, ByteView body);
+    /// A failure to do so is left for the next message to report.
+    void send_sign_of_life(Message kind, ByteView body) noexcept;
     [[nodiscard]] Received read_message();
     void read_exactly(MutableByteView out);
     [[nodiscard]] Error failure_in(ByteView body) const;

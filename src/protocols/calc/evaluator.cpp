@@ -9,9 +9,19 @@ namespace {
 
 using Op = Gate::Op;
 
+constexpr std::size_t most_slice_rows = 8 * KiB;
+/// A sum takes time for each row but no memory, so this many count as one wire.
+constexpr std::size_t sums_per_wire = 16;
+
+struct Step {
+    Wire out;
+    std::vector<Wire> operands;
+    std::size_t first_choice;
+};
+
 /// The gates with one number of products beneath them, and which of those are factors in turn.
 struct Layer {
-    std::vector<Wire> gates;
+    std::vector<Step> steps;
     std::vector<Wire> factors;
 };
 
@@ -19,15 +29,18 @@ std::vector<Layer> layers_of(const Circuit& circuit) {
     std::vector<std::size_t> depths;
     std::vector<Layer> layers;
     std::set<Wire> factors;
+    std::size_t choices = 0;
     for (const Gate& gate : circuit.gates) {
-        std::size_t depth = gate.reads_a() ? depths[gate.a] : 0;
-        if (gate.reads_b()) depth = std::max(depth, depths[gate.b]);
-        if (gate.op == Op::multiply) {
+        Step step{static_cast<Wire>(depths.size()), gate.operands(), choices};
+        choices += gate.choices();
+        std::size_t depth = 0;
+        for (const Wire operand : step.operands) depth = std::max(depth, depths[operand]);
+        if (gate.op == Op::multiply || gate.op == Op::select) {
             ++depth;
-            factors.insert({gate.a, gate.b});
+            factors.insert(step.operands.begin(), step.operands.end());
         }
         if (depth == layers.size()) layers.emplace_back();
-        layers[depth].gates.push_back(static_cast<Wire>(depths.size()));
+        layers[depth].steps.push_back(std::move(step));
         depths.push_back(depth);
     }
     for (const Outlet& outlet : circuit.outlets) {
@@ -38,28 +51,28 @@ std::vector<Layer> layers_of(const Circuit& circuit) {
 }
 
 std::size_t rows_per_slice(const Scheme& scheme, const Circuit& circuit) {
-    const std::size_t budget = protocol_of(scheme)->slice_budget();
-    const std::size_t fitting = budget / (1 + circuit.gates.size() + circuit.outlets.size());
-    return std::bit_floor(std::clamp<std::size_t>(fitting, 1, 8 * KiB));
+    const std::size_t emitted =
+        std::ranges::count(circuit.outlets, Outlet::Kind::rows, &Outlet::kind);
+    const std::size_t sums = circuit.outlets.size() - emitted + circuit.choices();
+    const std::size_t wires = 1 + circuit.gates.size() + emitted + sums / sums_per_wire;
+    const std::size_t fitting = protocol_of(scheme)->slice_budget() / wires;
+    return std::bit_floor(std::clamp<std::size_t>(fitting, 1, most_slice_rows));
 }
 
-void run_gate(Party& party, Wire out, const Gate& gate, std::span<const Binding> inputs) {
+void run_gate(Party& party, const Step& step, const Gate& gate) {
     switch (gate.op) {
-    case Op::input: {
-        const Binding& binding = inputs[gate.a];
-        if (binding.lane == Binding::all_ones) return party.set(out, 1);
-        party.load(out, binding.lane);
-        if (binding.factor != 1) party.scale(out, out, binding.factor);
-        return;
-    }
+    case Op::input:
+        return party.load(step.out, gate.a);
     case Op::constant:
-        return party.set(out, gate.k);
+        return party.set(step.out, gate.k);
     case Op::add:
-        return party.add(out, gate.a, gate.b);
+        return party.add(step.out, gate.a, gate.b);
     case Op::scale:
-        return party.scale(out, gate.a, gate.k);
+        return party.scale(step.out, gate.a, gate.k);
     case Op::multiply:
-        return party.multiply(out, gate.a, gate.b);
+        return party.multiply(step.out, gate.a, gate.b);
+    case Op::select:
+        return party.select(step.out, step.operands, step.first_choice);
     }
 }
 
@@ -77,19 +90,18 @@ void run_outlet(Party& party, std::size_t number, const Outlet& outlet) {
 } // namespace
 
 void evaluate(const Scheme& scheme, const Request& request, Party& party, Channel* waiting) {
-    const Circuit& circuit = request.circuit;
-    const std::vector<Layer> layers = layers_of(circuit);
     Slice slice;
     for (; slice.table < request.tables.size(); ++slice.table) {
         const RequestedTable& table = request.tables[slice.table];
-        const std::size_t step = rows_per_slice(scheme, circuit);
+        const Circuit& circuit = table.circuit;
+        const std::vector<Layer> layers = layers_of(circuit);
+        const std::size_t height = rows_per_slice(scheme, circuit);
+        party.begin_table(slice.table, circuit);
         for (slice.first_row = 0; slice.first_row < table.rows; slice.first_row += slice.rows) {
-            slice.rows = std::min<std::uint64_t>(step, table.rows - slice.first_row);
+            slice.rows = std::min<std::uint64_t>(height, table.rows - slice.first_row);
             party.begin(slice);
             for (const Layer& layer : layers) {
-                for (const Wire wire : layer.gates) {
-                    run_gate(party, wire, circuit.gates[wire], table.inputs);
-                }
+                for (const Step& step : layer.steps) run_gate(party, step, circuit.gates[step.out]);
                 if (!layer.factors.empty()) party.prepare(layer.factors);
             }
             for (std::size_t i = 0; i < circuit.outlets.size(); ++i) {
@@ -98,6 +110,7 @@ void evaluate(const Scheme& scheme, const Request& request, Party& party, Channe
             slice.position += slice.rows;
             if (waiting != nullptr) waiting->keep_alive(slice.position);
         }
+        party.end_table();
     }
     party.finish();
 }

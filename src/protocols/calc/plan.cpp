@@ -1,256 +1,107 @@
 #include "protocols/calc/plan.hpp"
 
 #include "core/spelling.hpp"
-#include "core/topic.hpp"
+#include "protocols/calc/ambiguity.hpp"
+#include "protocols/calc/channel.hpp"
 
 #include <set>
 
 namespace pkx::calc {
 namespace {
 
-using Presences = std::set<Wire>;
-
-/// A row-wise number, times 10^decimals.
-struct Value {
-    Wire wire = 0;
-    unsigned decimals = 0;
-    Presences needs;  ///< it is missing where any of these is 0
-    Presences zeroed; ///< those of them that already make the wire 0
-};
-
-Presences either(Presences a, const Presences& b) {
-    a.insert(b.begin(), b.end());
-    return a;
+Error too_wide() {
+    return {Fault::usage, "it is past the limit of 720 digits, with 360 decimal places",
+            "lower its degree, or give its constants fewer digits"};
 }
 
-/// Finds a table's columns by name: exactly, or else in the only other letter case that it has.
-class ColumnIndex {
-public:
-    struct Entry {
-        const Column* column;
-        std::uint32_t lane;
+unsigned decimals_of(const mpq_class& number) {
+    mpz_class rest = number.get_den();
+    const auto remove = [&](int prime) {
+        return mpz_remove(rest.get_mpz_t(), rest.get_mpz_t(), mpz_class(prime).get_mpz_t());
     };
+    const auto places = static_cast<unsigned>(std::max(remove(2), remove(5)));
+    if (rest == 1) return places;
+    throw Error(Fault::usage, "its decimals would never end, and a table holds exact numbers",
+                "multiply by a decimal such as 0.333, or divide when you query the table");
+}
 
-    explicit ColumnIndex(const NamedTable& table) : table_(table) {
-        std::uint32_t lane = 0;
-        for (const Column& column : table.head.layout.columns) {
-            entries_.emplace(folded(column.name), Entry{&column, lane});
-            lane += column.has_missing ? 2 : 1;
+/// One that holds what any of the tables can give.
+Column new_column(const std::string& name, std::size_t index, std::span<const TablePlan> plans) {
+    unsigned decimals = 0;
+    mpq_class magnitude;
+    bool has_missing = false;
+    for (const TablePlan& plan : plans) {
+        const NewColumnPlan& column = plan.new_columns[index];
+        decimals = std::max(decimals, decimals_of(column.value.constant));
+        for (const OutletSum::Multiple& each : column.value.multiples) {
+            decimals = std::max(decimals, decimals_of(each.weight));
         }
+        magnitude = std::max(magnitude, column.magnitude);
+        has_missing |= column.presence.constant != 1;
     }
-
-    [[nodiscard]] Entry find(const std::string& name) const {
-        const auto [first, last] = entries_.equal_range(folded(name));
-        for (auto each = first; each != last; ++each) {
-            if (each->second.column->name == name || std::next(first) == last) return each->second;
-        }
-        throw unknown(name);
-    }
-
-private:
-    [[nodiscard]] Error unknown(const std::string& name) const {
-        const std::string cause = table_.name + " has no column " + quote(name);
-        std::vector<std::string> known;
-        for (const Column& column : table_.head.layout.columns) {
-            if (column.name.starts_with(name + '-')) {
-                return {Fault::usage, cause,
-                        "a bare '-' subtracts, so write \"" + column.name + "\" in double quotes"};
-            }
-            known.push_back(column.name);
-        }
-        return {Fault::usage, cause, did_you_mean(name, known) + "check the name against the table",
-                Topic::table_columns};
-    }
-
-    const NamedTable& table_;
-    std::multimap<std::string, Entry> entries_;
-};
-
-class Compiler {
-public:
-    Compiler(std::span<const NamedTable> tables, Request& request)
-        : request_(request), builder_(std::size_t{request.rows()}),
-          indices_(tables.begin(), tables.end()) {}
-
-    [[nodiscard]] const CircuitBuilder& builder() const { return builder_; }
-
-    Plan::Query query(Statistic statistic, std::span<const Polynomial> arguments) {
-        const Value x = evaluate(arguments.front());
-        const Value y = evaluate(arguments.back());
-        const Presences needs = either(x.needs, y.needs);
-        const auto sum = [&](const Value& value) {
-            return Plan::Sum{builder_.sum(masked(value, needs)), value.decimals};
-        };
-        const bool is_pair = arguments.size() == 2;
-        const bool is_linear = statistic <= Statistic::mean;
-        Plan::Query result{statistic};
-        if (statistic != Statistic::sum) result.sums.n = sum(number(1));
-        if (statistic != Statistic::count) result.sums.x = sum(x);
-        if (!is_linear && statistic != Statistic::covariance) result.sums.xx = sum(multiply(x, x));
-        if (statistic == Statistic::correlation) result.sums.yy = sum(multiply(y, y));
-        if (is_pair) {
-            result.sums.y = sum(y);
-            result.sums.xy = sum(multiply(x, y));
-        }
-        return result;
-    }
-
-    Column new_column(const std::string& name, const Polynomial& polynomial) {
-        const Value value = evaluate(polynomial);
-        builder_.emit(masked(value, value.needs));
-        if (!value.needs.empty()) builder_.emit(masked(number(1), value.needs));
-        return {name, width_for(builder_.bound(value.wire)), value.decimals, !value.needs.empty()};
-    }
-
-private:
-    Value evaluate(const Polynomial& polynomial) {
-        std::vector<Value> stack;
-        const auto pop = [&] {
-            Value top = std::move(stack.back());
-            stack.pop_back();
-            return top;
-        };
-        for (const Term& term : polynomial) {
-            if (term.kind == Term::Kind::column) {
-                stack.push_back(column(term.column));
-            } else if (term.kind == Term::Kind::number) {
-                stack.push_back(number(term.digits, term.scale));
-            } else if (term.kind == Term::Kind::negate) {
-                stack.back() = multiply(stack.back(), number(-1));
-            } else if (term.kind == Term::Kind::power) {
-                stack.back() = power(stack.back(), term.scale);
-            } else {
-                const Value b = pop();
-                Value& a = stack.back();
-                a = term.kind == Term::Kind::add ? add(a, b) : multiply(a, b);
-            }
-        }
-        return pop();
-    }
-
-    /// The tables may differ in a column's lane, width and decimals, and in whether it has gaps.
-    Value column(const std::string& name) {
-        if (const auto known = columns_.find(name); known != columns_.end()) return known->second;
-        std::vector<ColumnIndex::Entry> found;
-        Value value;
-        bool has_missing = false;
-        for (const ColumnIndex& index : indices_) {
-            const Column& each = *found.emplace_back(index.find(name)).column;
-            value.decimals = std::max(value.decimals, each.decimals);
-            has_missing |= each.has_missing;
-        }
-        mpz_class bound;
-        for (std::size_t i = 0; i < found.size(); ++i) {
-            const auto& [each, lane] = found[i];
-            const mpz_class factor = power_of_ten(value.decimals - each->decimals);
-            bound = std::max<mpz_class>(bound, each->bound() * factor);
-            std::vector<Binding>& inputs = request_.tables[i].inputs;
-            inputs.push_back({lane, word_of(factor)});
-            if (has_missing) inputs.push_back({each->has_missing ? lane + 1 : Binding::all_ones});
-        }
-        value.wire = builder_.input(bound);
-        if (has_missing) value.needs = value.zeroed = {builder_.input(1)};
-        return columns_[name] = value;
-    }
-
-    static unsigned checked(unsigned decimals) {
-        if (decimals <= most_decimals) return decimals;
-        throw Error(Fault::usage, "it is past the limit of 72 decimal places",
-                    "lower its degree, or give its constants fewer decimals");
-    }
-
-    Value number(const mpz_class& digits, unsigned decimals = 0) {
-        return {builder_.constant(digits), checked(decimals)};
-    }
-
-    Value add(const Value& a, const Value& b) {
-        const unsigned decimals = std::max(a.decimals, b.decimals);
-        const auto aligned = [&](const Value& value) {
-            return builder_.multiply(value.wire,
-                                     builder_.constant(power_of_ten(decimals - value.decimals)));
-        };
-        const Wire left = aligned(a);
-        Value sum{builder_.add(left, aligned(b)), decimals, either(a.needs, b.needs)};
-        std::ranges::set_intersection(a.zeroed, b.zeroed,
-                                      std::inserter(sum.zeroed, sum.zeroed.end()));
-        return sum;
-    }
-
-    Value multiply(const Value& a, const Value& b) {
-        return {builder_.multiply(a.wire, b.wire), checked(a.decimals + b.decimals),
-                either(a.needs, b.needs), either(a.zeroed, b.zeroed)};
-    }
-
-    Value power(const Value& base, unsigned exponent) {
-        Value result = number(1);
-        result.needs = base.needs;
-        for (unsigned bit = std::bit_floor(exponent); bit != 0; bit /= 2) {
-            result = multiply(result, result);
-            if ((exponent & bit) != 0) result = multiply(result, base);
-        }
-        return result;
-    }
-
-    /// The value where all of `needs` are present, and 0 elsewhere.
-    Wire masked(const Value& value, const Presences& needs) {
-        Wire mask = builder_.constant(1);
-        for (const Wire presence : needs) {
-            if (!value.zeroed.contains(presence)) mask = builder_.multiply(mask, presence);
-        }
-        return builder_.multiply(value.wire, mask);
-    }
-
-    Request& request_;
-    CircuitBuilder builder_;
-    std::vector<ColumnIndex> indices_;
-    std::map<std::string, Value> columns_;
-};
+    const mpz_class scaled(magnitude * power_of_ten(decimals));
+    Column column = Column::holding(name, scaled, decimals, has_missing);
+    if (decimals > most_column_decimals || column.limbs > most_limbs) throw too_wide();
+    return column;
+}
 
 } // namespace
 
-Plan::Plan(std::span<const Expression> expressions, std::span<const NamedTable> tables) {
-    for (const NamedTable& table : tables) {
-        const Layout& layout = table.head.layout;
-        request.tables.push_back({table.head.header, layout.rows, layout.lanes()});
-    }
-    new_table.rows = std::size_t{request.rows()};
-    Compiler compiler(tables, request);
+void require_coherent(const Question& question) {
+    const bool makes_table = question.expressions.at(0).is_new_column();
     std::set<std::string> names;
-    for (const Expression& expression : expressions) {
+    for (const Expression& expression : question.expressions) {
         concerning(quote(expression.text), [&] {
-            if (expression.statistic.has_value() != expressions[0].statistic.has_value()) {
+            if (expression.is_new_column() != makes_table) {
                 throw Error(Fault::usage, "one run cannot make both statistics and new columns",
                             "store the new columns first, and then query the new table");
             }
-            if (expression.statistic) {
-                queries.push_back(compiler.query(*expression.statistic, expression.arguments));
-            } else if (names.insert(expression.name).second) {
-                new_table.columns.push_back(
-                    compiler.new_column(expression.name, expression.arguments.front()));
-            } else {
+            if (makes_table && !names.insert(expression.name).second) {
                 throw Error(Fault::usage, "two new columns have this name", "rename one of them");
             }
         });
     }
-    request.circuit = compiler.builder().circuit();
-    outlet_bounds = compiler.builder().outlet_bounds();
+    if (makes_table && (!question.by.empty() || !question.where.empty())) {
+        throw Error(Fault::usage,
+                    "a new table cannot be grouped or filtered: its size would show how many "
+                    "rows match",
+                    "keep every row, and store the condition as 1 or 0, as in 'adult = age >= 18'");
+    }
+    for (const std::string& name : question.by) {
+        if (names.insert(name).second) continue;
+        throw Error(Fault::usage, "the groups are made by " + quote(name) + " twice",
+                    "name it once");
+    }
 }
 
-std::vector<Answer> Plan::answers(std::span<const Word> outlets) const {
-    const mpz_class rows = std::size_t{request.rows()};
-    const auto total = [&](const Sum& sum) -> mpq_class {
-        mpz_class scaled = sum.scaled.each_row * rows;
-        for (const auto& [outlet, factor] : sum.scaled.outlets) {
-            scaled += factor * integer_of(outlets[outlet]);
+Plan::Plan(Question asked, std::vector<NamedTable> named_tables)
+    : question(std::move(asked)), tables(std::move(named_tables)) {
+    require_coherent(question);
+    doubts = settle(question, tables);
+    ByteWriter encoded;
+    for (const NamedTable& table : tables) {
+        auto [circuit, plan] = plan_table(question, table);
+        table_plans.push_back(std::move(plan));
+        request.tables.push_back(
+            {table.head().header, table.head().layout.rows, std::move(circuit)});
+        request.tables.back().write(encoded);
+        if (encoded.view().size() > most_message_bytes) {
+            throw Error(Fault::usage, "the request would be past the limit of 32 MiB",
+                        "query fewer tables or groups at a time");
         }
-        return mpq_class(scaled) / power_of_ten(sum.decimals);
-    };
-    std::vector<Answer> results;
-    for (const auto& [statistic, sums] : queries) {
-        results.push_back(answer_of(statistic, {total(sums.n), total(sums.x), total(sums.y),
-                                                total(sums.xx), total(sums.yy), total(sums.xy)}));
     }
-    return results;
+    if (!question.expressions[0].is_new_column()) return;
+    new_table.rows = request.rows();
+    for (const Expression& expression : question.expressions) {
+        new_table.columns.push_back(concerning(quote(expression.text), [&] {
+            return new_column(expression.name, new_table.columns.size(), table_plans);
+        }));
+    }
+    if (new_table.columns.size() > most_columns || new_table.lanes() > most_lanes) {
+        throw Error(Fault::usage,
+                    "the new table is past the limit of 16,384 columns or 65,536 lanes",
+                    "make several tables");
+    }
 }
 
 } // namespace pkx::calc

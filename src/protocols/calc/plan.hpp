@@ -1,38 +1,34 @@
-// Compiles expressions for some tables: fixed point, missing values and overflow end here.
+// A question, compiled for some tables. Whatever can be refused without the servers is refused
+// here.
 #pragma once
 
-#include "protocols/calc/circuit_builder.hpp"
 #include "protocols/calc/request.hpp"
-#include "protocols/calc/statistics.hpp"
-#include "protocols/calc/table.hpp"
+#include "protocols/calc/table_plan.hpp"
 
 namespace pkx::calc {
 
-struct NamedTable {
-    std::string name;
-    TableHead head;
-};
+/// A usage Error if its parts do not go together, whatever the tables.
+void require_coherent(const Question& question);
 
 struct Plan {
-    struct Sum {
-        LinearSum scaled;
-        unsigned decimals = 0;
-    };
-    struct Query {
-        Statistic statistic;
-        Moments<Sum> sums;
-    };
+    Plan(Question asked, std::vector<NamedTable> named_tables);
 
-    /// The expressions are all statistics or all new columns.
-    Plan(std::span<const Expression> expressions, std::span<const NamedTable> tables);
-
-    /// From the value of each outlet.
-    [[nodiscard]] std::vector<Answer> answers(std::span<const Word> outlets) const;
-
+    Question question;
+    std::vector<NamedTable> tables;
+    std::vector<TablePlan> table_plans;
     Request request; ///< without its nonces
-    std::vector<mpz_class> outlet_bounds;
-    std::vector<Query> queries;
-    Layout new_table; ///< whose lanes are the outlets
+    Layout new_table;
+    /// What looks like a slip, though it has an answer.
+    std::vector<Error> doubts;
+};
+
+/// Takes what the outlets hold, once that is known to come from authentic rows.
+class OutletSink {
+public:
+    virtual ~OutletSink() = default;
+    /// With a lane for each outlet, which is empty for a sum.
+    virtual void add_rows(std::size_t /*table*/, std::size_t /*rows*/, const Lanes& /*outlets*/) {}
+    virtual void add_totals(std::size_t /*table*/, const Words& /*outlets*/) {}
 };
 
 } // namespace pkx::calc

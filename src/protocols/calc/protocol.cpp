@@ -10,4 +10,12 @@ std::unique_ptr<Protocol> protocol_of(const Scheme& scheme) {
     return group != nullptr ? same_r_protocol(*group) : sharing_protocol();
 }
 
+Words receive_choices(const Circuit& circuit, Channel& owner) {
+    Words choices(circuit.choices());
+    const MutableByteView bytes = mutable_bytes_of(choices);
+    if (!bytes.empty())
+        std::ranges::copy(owner.receive(Message::choices, bytes.size()), bytes.begin());
+    return choices;
+}
+
 } // namespace pkx::calc

@@ -26,12 +26,10 @@ public:
         Seed calculation;
         Seed transformation;
     };
-    [[nodiscard]] virtual std::unique_ptr<Collector> owner(const Plan& plan, const SecretKey& key,
-                                                           Seeds seeds, Channel& calculation,
-                                                           RowSink* rows) const = 0;
-    [[nodiscard]] virtual std::unique_ptr<Party> calculation(const Circuit& circuit, Seed seed,
-                                                             Rng& rng, TableCursor& tables,
-                                                             Channel& owner,
+    [[nodiscard]] virtual std::unique_ptr<Collector> owner(const Collector::Setting& setting,
+                                                           Seeds seeds) const = 0;
+    [[nodiscard]] virtual std::unique_ptr<Party> calculation(Seed seed, Rng& rng,
+                                                             TableCursor& tables, Channel& owner,
                                                              Channel& transformation) const = 0;
     /// The transformation server's whole part in an authenticated request.
     virtual void transform(const Request& request, const SecretKey& key, Seed seed,
@@ -39,5 +37,8 @@ public:
 };
 
 [[nodiscard]] std::unique_ptr<Protocol> protocol_of(const Scheme& scheme);
+
+/// What the owner deals the calculation server of a circuit's choices.
+[[nodiscard]] Words receive_choices(const Circuit& circuit, Channel& owner);
 
 } // namespace pkx::calc

@@ -10,26 +10,18 @@ constexpr std::size_t most_tables = 4 * KiB;
 
 using Nonce = std::array<std::uint8_t, 32>;
 
-/// Where one table holds one of the circuit's inputs.
-struct Binding {
-    /// For the presence of a column in which this table lacks nothing.
-    static constexpr std::uint32_t all_ones = UINT32_MAX;
-
-    std::uint32_t lane = all_ones;
-    Word factor = 1; ///< the power of ten that brings it to the decimals of the other tables
-};
-
+/// Each table has a circuit of its own, so nothing shows which values two tables have in common.
 struct RequestedTable {
     Bytes header;
     std::uint64_t rows = 0;
-    std::size_t lanes = 0;
-    std::vector<Binding> inputs;
+    Circuit circuit;
+
+    void write(ByteWriter& writer) const;
 };
 
 struct Request {
     Nonce nonce{};     ///< the owner's
     Nonce challenge{}; ///< the transformation server's
-    Circuit circuit;
     std::vector<RequestedTable> tables;
 
     [[nodiscard]] std::uint64_t rows() const;
@@ -38,6 +30,8 @@ struct Request {
 };
 
 [[nodiscard]] Digest request_mac(const SecretKey& key, ByteView request);
+/// Without it, anyone with the public key could pass off results of their own.
+[[nodiscard]] Digest result_mac(const SecretKey& key, ByteView request, ByteView result_header);
 /// The seed of the transformation server's masks. Both nonces are in the request, so neither side
 /// can be made to use a mask twice.
 [[nodiscard]] Seed transformation_seed(const SecretKey& key, ByteView request);

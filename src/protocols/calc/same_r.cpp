@@ -43,8 +43,8 @@ private:
 
 class SameRCalculation final : public Party {
 public:
-    SameRCalculation(const SafePrimeGroup& group, const Circuit& circuit, Rng rng,
-                     TableCursor& tables, Channel& owner, Channel& transformation)
+    SameRCalculation(const SafePrimeGroup& group, Rng rng, TableCursor& tables, Channel& owner,
+                     Channel& transformation)
         : modulus_(group.modulus()), tables_(tables), owner_(owner),
           transformation_(transformation),
           converter_(
@@ -53,12 +53,17 @@ public:
                   transformation.send(kind, question);
                   return transformation.receive(Message::converted, size);
               },
-              std::move(rng)),
-          wires_(circuit.gates.size()), sums_(circuit.outlets.size(), constant(0, 1)) {}
+              std::move(rng)) {}
+
+    void begin_table(std::size_t /*table*/, const Circuit& circuit) override {
+        wires_.assign(circuit.gates.size(), {});
+        sums_.assign(circuit.outlets.size(), constant(0, 1));
+        choices_ = receive_choices(circuit, owner_);
+    }
 
     void begin(const Slice& slice) override {
         rows_ = slice.rows;
-        tables_.move_to(slice);
+        tables_.move_to(slice, owner_);
         transformation_.keep_alive(slice.position + slice.rows);
     }
 
@@ -74,6 +79,13 @@ public:
     void multiply(Wire out, Wire a, Wire b) override {
         wires_[out] = product(wires_[a], wires_[b]);
     }
+    void select(Wire out, std::span<const Wire> operands, std::size_t first_choice) override {
+        wires_[out] = {constant(0, rows_).values, wires_[operands[0]].degree};
+        for (const Wire wire : operands) {
+            const ArithmeticForm choice = constant(choices_[first_choice++], rows_);
+            wires_[out] = sum(wires_[out], product(wires_[wire], choice));
+        }
+    }
 
     void add_to_sum(std::size_t outlet, Wire a) override { accumulate(outlet, wires_[a]); }
     void add_products_to_sum(std::size_t outlet, Wire a, Wire b) override {
@@ -83,13 +95,14 @@ public:
         owner_.send(Message::results, converter_.to_stored(wires_[a]));
     }
 
-    void finish() override {
+    void end_table() override {
         Bytes cells;
         for (const ArithmeticForm& total : sums_) append(cells, converter_.to_stored(total));
-        transformation_.send(Message::done, {});
         (void)owner_.receive(Message::done, 0);
         owner_.send(Message::results, cells);
     }
+
+    void finish() override { transformation_.send(Message::done, {}); }
 
 private:
     /// A public number is its own arithmetic form, of degree zero.
@@ -129,6 +142,7 @@ private:
     std::size_t rows_ = 0;
     std::vector<ArithmeticForm> wires_;
     std::vector<ArithmeticForm> sums_;
+    Words choices_;
 };
 
 class SameR final : public Protocol {
@@ -148,16 +162,15 @@ public:
         return std::make_unique<ElGamalOpener>(group_, secret_key);
     }
 
-    [[nodiscard]] std::unique_ptr<Collector> owner(const Plan& plan, const SecretKey& key,
-                                                   Seeds /*seeds*/, Channel& calculation,
-                                                   RowSink* rows) const override {
-        return std::make_unique<Collector>(plan, key, calculation, rows);
+    [[nodiscard]] std::unique_ptr<Collector> owner(const Collector::Setting& setting,
+                                                   Seeds /*seeds*/) const override {
+        return std::make_unique<Collector>(setting);
     }
 
-    [[nodiscard]] std::unique_ptr<Party> calculation(const Circuit& circuit, Seed /*seed*/,
-                                                     Rng& rng, TableCursor& tables, Channel& owner,
+    [[nodiscard]] std::unique_ptr<Party> calculation(Seed /*seed*/, Rng& rng, TableCursor& tables,
+                                                     Channel& owner,
                                                      Channel& transformation) const override {
-        return std::make_unique<SameRCalculation>(group_, circuit, rng.fork(), tables, owner,
+        return std::make_unique<SameRCalculation>(group_, rng.fork(), tables, owner,
                                                   transformation);
     }
 

@@ -25,9 +25,7 @@ const Scheme& describe_tables(TableCursor& tables, Channel& owner) {
     return *scheme;
 }
 
-} // namespace
-
-void serve_calculation(const TableStore& store, Channel& owner, Channel& transformation, Rng& rng) {
+void calculate(const TableStore& store, Channel& owner, Channel& transformation, Rng& rng) {
     owner.allow_pauses();
     const Channel::PauseRelay relay(owner, transformation);
     TableCursor tables(store);
@@ -45,9 +43,22 @@ void serve_calculation(const TableStore& store, Channel& owner, Channel& transfo
     owner.send(Message::result_header, transformation.receive(Message::result_header));
 
     owner.expect_rows(request.rows());
-    const std::unique_ptr<Party> party = protocol_of(scheme)->calculation(
-        request.circuit, std::move(seed), rng, tables, owner, transformation);
+    const std::unique_ptr<Party> party =
+        protocol_of(scheme)->calculation(std::move(seed), rng, tables, owner, transformation);
     evaluate(scheme, request, *party, &owner);
+}
+
+} // namespace
+
+void serve_calculation(const TableStore& store, Channel& owner, Channel& transformation, Rng& rng) {
+    try {
+        calculate(store, owner, transformation, rng);
+    } catch (...) {
+        // The real cause may name a table, which the other server must not learn.
+        transformation.send_failure(
+            {Fault::system, "the query was given up", "the owner's pkx says why"});
+        throw;
+    }
 }
 
 void serve_transformation(const SecretKey& key, Channel& calculation, Rng& rng) {
@@ -72,7 +83,9 @@ void serve_transformation(const SecretKey& key, Channel& calculation, Rng& rng) 
     }
     const Request request = Request::decode(encoded);
     if (request.challenge != challenge) throw refusal("the request is a replay of an earlier one");
-    calculation.send(Message::result_header, results.bytes);
+    calculation.send(
+        Message::result_header,
+        ByteWriter().raw(result_mac(key, encoded, results.bytes)).raw(results.bytes).view());
     protocol_of(key.scheme())
         ->transform(request, key, transformation_seed(key, encoded), results.key, rng, calculation);
 }

@@ -6,7 +6,7 @@
 
 namespace pkx::calc {
 
-/// It has the tables and no key.
+/// It has the tables and no key. On an Error it tells the other server to stop, but not why.
 void serve_calculation(const TableStore& store, Channel& owner, Channel& transformation, Rng& rng);
 
 /// It has the key and no table.

@@ -1,28 +1,16 @@
 #include "protocols/calc/sharing.hpp"
 
-#include <functional>
-#include <numeric>
+#include "protocols/calc/dealer.hpp"
 
 namespace pkx::calc {
 namespace {
-
-/// Sets out[i] to combine(in[i]...). Lengths are checked once, not in every row.
-void map_words(std::span<Word> out, auto combine, const auto&... in) {
-    [&](const auto*... words) {
-        for (std::size_t i = 0; i < out.size(); ++i) out[i] = combine(words[i]...);
-    }(std::span(in).first(out.size()).data()...);
-}
-
-Word sum_of(const Words& words) {
-    return std::reduce(words.begin(), words.end());
-}
 
 void add_words(ByteView bytes, std::span<Word> to) {
     for (std::size_t i = 0; i < to.size(); ++i) to[i] += word_at(bytes, i);
 }
 
 void copy_words(ByteView bytes, std::span<Word> to) {
-    std::memcpy(to.data(), bytes.data(), to.size_bytes());
+    std::ranges::copy(bytes, mutable_bytes_of(to).begin());
 }
 
 class PadSealer final : public RawCellSealer {
@@ -57,38 +45,16 @@ private:
     Keystream pads_;
 };
 
-/// One server's half of the triples, for any row.
-class Triples {
-public:
-    explicit Triples(Seed seed) : stream_(std::move(seed)) {}
-
-    /// Its share of a factor's mask. A wire has one mask and is opened once, however many products
-    /// it enters.
-    void masks(Wire wire, const Slice& slice, Words& out) const { fill(wire, slice, out); }
-    /// The transformation server's share of the product of two masks. The calculation server's
-    /// share is the owner's correction.
-    void products(Wire wire, const Slice& slice, Words& out) const {
-        fill(product_streams + wire, slice, out);
-    }
-    /// The same, for a whole sum of such products.
-    [[nodiscard]] Word sum_of_products(std::size_t outlet) const {
-        return stream_.at(2 * product_streams, outlet);
-    }
-
-private:
-    static constexpr std::uint64_t product_streams = std::uint64_t{1} << 32;
-
-    void fill(std::uint64_t stream, const Slice& slice, Words& out) const {
-        out.resize(slice.rows);
-        stream_.fill(stream, slice.position, out);
-    }
-
-    Keystream stream_;
-};
-
 /// What the two servers do alike. With d = x - a and e = y - b open, xy = de + db + ea + ab.
 class Shares : public Party {
 public:
+    void begin_table(std::size_t /*table*/, const Circuit& circuit) override {
+        shares_ = std::vector<Words>(circuit.gates.size());
+        masks_ = std::vector<Words>(circuit.gates.size());
+        opened_ = std::vector<Words>(circuit.gates.size());
+        sums_.assign(circuit.outlets.size(), 0);
+    }
+
     void set(Wire out, Word k) override { shares_[out].assign(slice_.rows, k & public_part_); }
 
     void add(Wire out, Wire a, Wire b) override {
@@ -121,25 +87,36 @@ public:
     void multiply(Wire out, Wire a, Wire b) override {
         Words& product = fresh(out);
         product_of_masks(out, product);
-        map_words(product, std::plus(), product, open_terms(a, b));
+        map_words(
+            product,
+            [terms = open_terms()](Word ab, auto... words) { return ab + terms(words...); },
+            product, opened_[a], opened_[b], masks_[a], masks_[b]);
     }
 
-    void add_to_sum(std::size_t outlet, Wire a) override { sums_[outlet] += sum_of(shares_[a]); }
+    /// With the choice s shared and d = x - a open, sx = sd + sa.
+    void select(Wire out, std::span<const Wire> operands, std::size_t first_choice) override {
+        Words& sum = fresh(out);
+        product_of_masks(out, sum);
+        for (const Wire wire : operands)
+            add_multiples(sum, choices_[first_choice++], opened_[wire]);
+    }
+
+    void add_to_sum(std::size_t outlet, Wire a) override {
+        sums_[outlet] += sum_words(std::identity(), shares_[a]);
+    }
 
     void add_products_to_sum(std::size_t outlet, Wire a, Wire b) override {
-        sums_[outlet] += sum_of(open_terms(a, b));
+        sums_[outlet] += sum_words(open_terms(), opened_[a], opened_[b], masks_[a], masks_[b]);
     }
 
 protected:
     /// Exactly one server adds in the terms that both know.
-    Shares(const Circuit& circuit, Seed seed, bool adds_public_terms)
-        : triples_(std::move(seed)), shares_(circuit.gates.size()), sums_(circuit.outlets.size()),
-          masks_(shares_.size()), opened_(shares_.size()),
-          public_part_(adds_public_terms ? ~Word{0} : 0) {}
+    Shares(Seed seed, bool adds_public_terms)
+        : triples_(std::move(seed)), public_part_(adds_public_terms ? ~Word{0} : 0) {}
 
     /// Swaps masked shares with the other server.
     virtual ByteView exchange(ByteView mine) = 0;
-    /// This server's share of ab.
+    /// This server's share of ab, or of the sum of sa.
     virtual void product_of_masks(Wire wire, Words& out) = 0;
 
     Words& fresh(Wire wire) {
@@ -150,36 +127,39 @@ protected:
     Triples triples_;
     Slice slice_;
     std::vector<Words> shares_;
+    Words choices_;
     Words sums_;
 
 private:
-    /// This server's share of de + db + ea, in each row.
-    const Words& open_terms(Wire x, Wire y) {
-        const auto terms = [public_part = public_part_](Word d, Word e, Word a, Word b) {
+    /// This server's share of de + db + ea.
+    struct OpenTerms {
+        Word public_part;
+        Word operator()(Word d, Word e, Word a, Word b) const {
             return d * (b + (e & public_part)) + e * a;
-        };
-        terms_.resize(slice_.rows);
-        map_words(terms_, terms, opened_[x], opened_[y], masks_[x], masks_[y]);
-        return terms_;
-    }
+        }
+    };
+    [[nodiscard]] OpenTerms open_terms() const { return {public_part_}; }
 
     std::vector<Words> masks_;
     std::vector<Words> opened_;
     Words mine_;
-    Words terms_;
     Word public_part_;
 };
 
 class CalculationShares final : public Shares {
 public:
-    CalculationShares(const Circuit& circuit, Seed seed, TableCursor& tables, Channel& owner,
-                      Channel& transformation)
-        : Shares(circuit, std::move(seed), true), tables_(tables), owner_(owner),
+    CalculationShares(Seed seed, TableCursor& tables, Channel& owner, Channel& transformation)
+        : Shares(std::move(seed), true), tables_(tables), owner_(owner),
           transformation_(transformation) {}
+
+    void begin_table(std::size_t table, const Circuit& circuit) override {
+        Shares::begin_table(table, circuit);
+        choices_ = receive_choices(circuit, owner_);
+    }
 
     void begin(const Slice& slice) override {
         slice_ = slice;
-        tables_.move_to(slice);
+        tables_.move_to(slice, owner_);
     }
 
     void load(Wire out, std::size_t lane) override { copy_words(tables_.cells(lane), fresh(out)); }
@@ -189,7 +169,7 @@ public:
         deliver(result_);
     }
 
-    void finish() override {
+    void end_table() override {
         add_words(owner_.receive(Message::corrections, bytes_of(sums_).size()), sums_);
         deliver(sums_);
     }
@@ -221,14 +201,16 @@ class TransformationShares final : public Shares {
 public:
     TransformationShares(const Request& request, Seed seed, const SecretKey& key,
                          const FileKey& result_key, Channel& calculation)
-        : Shares(request.circuit, std::move(seed), false), request_(request), key_(key),
-          pads_(Seed()), result_pads_(pads_of(result_key)), calculation_(calculation) {}
+        : Shares(std::move(seed), false), request_(request), key_(key), pads_(Seed()),
+          result_pads_(pads_of(result_key)), calculation_(calculation) {}
 
-    void begin(const Slice& slice) override {
-        slice_ = slice;
-        if (slice.first_row != 0) return;
-        pads_ = pads_of(open_header(request_.tables[slice.table].header, key_));
+    void begin_table(std::size_t table, const Circuit& circuit) override {
+        Shares::begin_table(table, circuit);
+        pads_ = pads_of(open_header(request_.tables[table].header, key_));
+        choices_ = triples_.choices(table, circuit.choices());
     }
+
+    void begin(const Slice& slice) override { slice_ = slice; }
 
     void load(Wire out, std::size_t lane) override {
         Words& share = fresh(out);
@@ -238,9 +220,9 @@ public:
 
     void emit(std::size_t outlet, Wire a) override { deliver(outlet, slice_.position, shares_[a]); }
 
-    void finish() override {
-        for (std::size_t i = 0; i < sums_.size(); ++i) sums_[i] += triples_.sum_of_products(i);
-        deliver(sums_.size(), 0, sums_);
+    void end_table() override {
+        map_words(sums_, std::plus(), sums_, triples_.totals(slice_.table, sums_.size()));
+        deliver(totals_lane(slice_.table), 0, sums_);
     }
 
 private:
@@ -261,57 +243,10 @@ private:
 
     const Request& request_;
     Decapsulator key_;
-    Keystream pads_; // of the current table, from its first slice on
+    Keystream pads_; // of the current table
     Keystream result_pads_;
     Channel& calculation_;
     Words result_;
-};
-
-/// The owner knows both servers' masks, and sends what makes their shares of each product of masks
-/// add up.
-class Dealer final : public Collector {
-public:
-    Dealer(const Plan& plan, const SecretKey& key, Channel& channel, RowSink* rows,
-           Seed calculation_seed, Seed transformation_seed)
-        : Collector(plan, key, channel, rows), of_calculation_(std::move(calculation_seed)),
-          of_transformation_(std::move(transformation_seed)),
-          masks_(plan.request.circuit.gates.size()), corrections_(plan.outlet_bounds.size()) {}
-
-    void prepare(std::span<const Wire> factors) override {
-        for (const Wire wire : factors) {
-            Words& mask = masks_[wire];
-            of_calculation_.masks(wire, slice(), mask);
-            of_transformation_.masks(wire, slice(), scratch_);
-            map_words(mask, std::plus(), mask, scratch_);
-        }
-    }
-
-    void multiply(Wire out, Wire a, Wire b) override {
-        of_transformation_.products(out, slice(), scratch_);
-        const auto correction = [](Word x, Word y, Word share) { return x * y - share; };
-        map_words(scratch_, correction, masks_[a], masks_[b], scratch_);
-        calculation().send(Message::corrections, bytes_of(scratch_));
-    }
-
-    void add_products_to_sum(std::size_t outlet, Wire a, Wire b) override {
-        scratch_.resize(slice().rows);
-        map_words(scratch_, std::multiplies(), masks_[a], masks_[b]);
-        corrections_[outlet] += sum_of(scratch_);
-    }
-
-private:
-    void send_last_message() override {
-        for (std::size_t i = 0; i < corrections_.size(); ++i) {
-            corrections_[i] -= of_transformation_.sum_of_products(i);
-        }
-        calculation().send(Message::corrections, bytes_of(corrections_));
-    }
-
-    Triples of_calculation_;
-    Triples of_transformation_;
-    std::vector<Words> masks_;
-    Words corrections_;
-    Words scratch_;
 };
 
 class Sharing final : public Protocol {
@@ -329,19 +264,16 @@ public:
         return std::make_unique<PadOpener>(key);
     }
 
-    [[nodiscard]] std::unique_ptr<Collector> owner(const Plan& plan, const SecretKey& key,
-                                                   Seeds seeds, Channel& calculation,
-                                                   RowSink* rows) const override {
-        return std::make_unique<Dealer>(plan, key, calculation, rows, std::move(seeds.calculation),
+    [[nodiscard]] std::unique_ptr<Collector> owner(const Collector::Setting& setting,
+                                                   Seeds seeds) const override {
+        return std::make_unique<Dealer>(setting, std::move(seeds.calculation),
                                         std::move(seeds.transformation));
     }
 
-    [[nodiscard]] std::unique_ptr<Party> calculation(const Circuit& circuit, Seed seed,
-                                                     Rng& /*rng*/, TableCursor& tables,
+    [[nodiscard]] std::unique_ptr<Party> calculation(Seed seed, Rng& /*rng*/, TableCursor& tables,
                                                      Channel& owner,
                                                      Channel& transformation) const override {
-        return std::make_unique<CalculationShares>(circuit, std::move(seed), tables, owner,
-                                                   transformation);
+        return std::make_unique<CalculationShares>(std::move(seed), tables, owner, transformation);
     }
 
     void transform(const Request& request, const SecretKey& key, Seed seed,

@@ -1,41 +1,35 @@
 #include "protocols/calc/table_cursor.hpp"
 
-#include <set>
-
 namespace pkx::calc {
-
-std::vector<std::size_t> lanes_read(const RequestedTable& table) {
-    std::set<std::size_t> lanes;
-    for (const Binding& input : table.inputs) {
-        if (input.lane < table.lanes) lanes.insert(input.lane);
-    }
-    return {lanes.begin(), lanes.end()};
-}
 
 TableHead TableCursor::add(const std::string& name) {
     TableHead head = concerning(name, [&] { return store_(name); }).head;
-    entries_.push_back(
-        {name, head.context(), {head.header, head.layout.rows, head.layout.lanes()}});
+    entries_.push_back({name, head.context(), head.header, head.layout.rows, head.layout.lanes()});
     return head;
 }
 
 bool TableCursor::accept(const Request& request) {
-    const auto same = [](const RequestedTable& a, const RequestedTable& b) {
-        return a.header == b.header && a.rows == b.rows && a.lanes == b.lanes;
-    };
-    if (!std::ranges::equal(request.tables, entries_, same, {}, &Entry::shape)) return false;
+    if (request.tables.size() != entries_.size()) return false;
     for (std::size_t i = 0; i < entries_.size(); ++i) {
-        entries_[i].lanes = lanes_read(request.tables[i]);
+        const RequestedTable& table = request.tables[i];
+        Entry& entry = entries_[i];
+        entry.lanes = table.circuit.lanes();
+        if (table.header != entry.header || table.rows != entry.rows ||
+            (!entry.lanes.empty() && entry.lanes.back() >= entry.stored_lanes)) {
+            return false;
+        }
     }
     return true;
 }
 
-void TableCursor::move_to(const Slice& slice) {
+void TableCursor::move_to(const Slice& slice, Channel& owner) {
     const Entry& entry = entries_.at(slice.table);
     concerning(entry.name, [&] {
         if (slice.first_row == 0) open(entry);
         gather(slice);
     });
+    if (!tags_.empty()) owner.send(Message::tags, tags_);
+    tags_.clear();
 }
 
 void TableCursor::open(const Entry& entry) {

@@ -14,9 +14,6 @@ struct OpenTable {
 /// Opens the table that the owner calls by a name. It is asked twice for each.
 using TableStore = std::function<OpenTable(const std::string& name)>;
 
-/// Those that its inputs are bound to, in ascending order.
-[[nodiscard]] std::vector<std::size_t> lanes_read(const RequestedTable& table);
-
 class TableCursor {
 public:
     explicit TableCursor(const TableStore& store) : store_(store) {}
@@ -26,18 +23,19 @@ public:
     /// Notes which lanes a request reads. False unless it is about exactly these tables.
     [[nodiscard]] bool accept(const Request& request);
 
-    /// Slices must come in order, and may have any size.
-    void move_to(const Slice& slice);
+    /// Slices must come in order, and may have any size. The owner, and nobody else, is sent the
+    /// tags of whatever that reads.
+    void move_to(const Slice& slice, Channel& owner);
     [[nodiscard]] ByteView cells(std::size_t lane) const;
-    /// The tags of what has been read since the last call, for the owner's TagVerifier.
-    [[nodiscard]] Bytes take_tags() { return std::exchange(tags_, {}); }
 
 private:
     struct Entry {
         std::string name;
         Digest context;
-        RequestedTable shape;
-        std::vector<std::size_t> lanes;
+        Bytes header;
+        std::uint64_t rows;
+        std::size_t stored_lanes;
+        std::vector<std::size_t> lanes; // those that are read
     };
 
     void open(const Entry& entry);

@@ -25,9 +25,9 @@ struct StoredTable {
 };
 
 inline StoredTable encrypted(const KeyPair& keys, const Layout& layout, const Lanes& lanes,
-                             Rng& rng) {
+                             Rng& rng, const Dictionary& dictionary = {}) {
     NewHeader header(keys.public_key, rng);
-    const TableHead head = TableHead::create(keys.public_key.scheme(), header, layout);
+    const TableHead head = TableHead::create(keys.public_key.scheme(), header, layout, dictionary);
     MemorySink payload;
     TableWriter writer(head, keys.public_key, std::move(header.key), rng, payload);
     writer.write(lanes);
@@ -94,13 +94,15 @@ private:
 
 /// One query. The tables are named "0", "1" and so on.
 struct Parties {
+    /// The answers of the first group; all are left in `groups`.
     std::vector<Answer> run(const SecretKey& key, const std::vector<StoredTable>& tables,
                             const std::vector<std::string>& texts, std::uint64_t seed = 0) {
-        std::vector<std::string> names;
-        std::vector<Expression> expressions;
-        for (std::size_t i = 0; i < tables.size(); ++i) names.push_back(std::to_string(i));
-        expressions.reserve(texts.size());
-        for (const std::string& text : texts) expressions.push_back(parse_expression(text));
+        std::vector<WantedTable> names;
+        Question question{.by = by};
+        for (std::size_t i = 0; i < tables.size(); ++i) names.push_back({std::to_string(i)});
+        for (const std::string& text : texts)
+            question.expressions.push_back(parse_expression(text));
+        if (!where.empty()) question.where.push_back(parse_condition(where));
         const TableStore store = [&](const std::string& name) {
             const StoredTable& table = tables.at(std::stoul(name));
             return OpenTable{table.head, std::make_shared<MemorySource>(table.payload)};
@@ -122,10 +124,15 @@ struct Parties {
         });
         const std::shared_ptr<Pipe> closer(&from_owner, [](Pipe* pipe) { pipe->close(); });
         Channel channel(to_owner, from_owner, "the calculation server");
-        Query query(key, names, expressions, channel);
+        Query query(key, names, question, channel);
         new_table = query.new_table();
         Rng rng = seeded(3 * seed + 3);
-        return query.run(rng, &rows);
+        if (question.expressions[0].is_new_column()) {
+            query.write_rows(rng, rows);
+        } else {
+            groups = query.answers(rng);
+        }
+        return groups.empty() ? std::vector<Answer>() : groups[0].answers;
     }
 
     static void serve(Channel& client, const std::function<void()>& work) {
@@ -136,7 +143,10 @@ struct Parties {
         }
     }
 
+    std::vector<std::string> by;
+    std::string where;
     Pipe from_owner, to_owner, from_transformation, to_transformation;
+    std::vector<GroupAnswers> groups;
     Layout new_table;
     CollectedRows rows;
 };

@@ -10,12 +10,13 @@ using Cell = std::optional<mpq_class>;
 using Row = std::array<Cell, 3>;
 
 /// A polynomial as text, and its value on each row.
-struct Formula {
+struct Sample {
     std::string text;
     std::vector<Cell> values;
 };
 
-/// Tables with the columns a, b and c, each table with its own order, decimals and gaps.
+/// Tables with the columns a, b and c, each table with its own order, limbs, decimals
+/// and gaps.
 class RandomData {
 public:
     RandomData(const KeyPair& keys, std::uint64_t seed, std::size_t most_rows)
@@ -24,7 +25,7 @@ public:
             add_table(keys, 1 + below(most_rows));
     }
 
-    Formula formula(std::size_t depth) {
+    Sample formula(std::size_t depth) {
         const std::size_t choice = depth == 0 ? below(4) : 3 + below(6);
         if (choice < 3) return each_row({static_cast<char>('a' + choice)}, choice);
         if (choice == 3) {
@@ -32,8 +33,8 @@ public:
             return {std::to_string(tenths / 10) + '.' + std::to_string(tenths % 10),
                     std::vector<Cell>(rows_.size(), mpq_class(tenths) / 10)};
         }
-        Formula x = formula(depth - 1);
-        const Formula y = choice < 7 ? formula(depth - 1) : x;
+        Sample x = formula(depth - 1);
+        const Sample y = choice < 7 ? formula(depth - 1) : x;
         const std::size_t exponent = below(4);
         for (std::size_t i = 0; i < rows_.size(); ++i) {
             x.values[i] = combined(choice, x.values[i], y.values[i], exponent);
@@ -56,8 +57,8 @@ private:
         return std::array<mpq_class, 5>{*x + *y, *x - *y, *x * *y, -*x, power}.at(choice - 4);
     }
 
-    Formula each_row(const std::string& name, std::size_t column) {
-        Formula result{name};
+    Sample each_row(const std::string& name, std::size_t column) {
+        Sample result{name};
         for (const Row& row : rows_) result.values.push_back(row[column]);
         return result;
     }
@@ -69,22 +70,21 @@ private:
         rows_.resize(first + count);
         for (std::size_t n = 0, turn = below(3); n < 3; ++n) {
             const std::size_t index = (n + turn) % 3;
-            const Column& column =
-                layout.columns.emplace_back(Column{{static_cast<char>('a' + index)},
-                                                   16,
-                                                   static_cast<unsigned>(below(2)),
-                                                   below(2) == 0});
-            Words values(count);
-            Words present(count);
+            const bool is_wide = below(4) == 0;
+            const mpz_class bound = is_wide ? power_of_ten(25) : 32768;
+            const auto decimals = static_cast<unsigned>(below(is_wide ? 30 : 2));
+            const Column& column = layout.columns.emplace_back(
+                Column::holding({static_cast<char>('a' + index)}, bound, decimals, below(2) == 0));
+            Lanes own(column.lanes());
             for (std::size_t i = 0; i < count; ++i) {
-                if (column.has_missing && below(4) == 0) continue;
-                const long value = static_cast<long>(below(65537)) - 32768;
-                values[i] = word_of(value);
-                present[i] = 1;
-                rows_[first + i][index] = mpq_class(value) / power_of_ten(column.decimals);
+                const bool is_present = !column.has_missing || below(4) != 0;
+                const Word random = Word{rng_.u64()} << 64 | rng_.u64();
+                const mpz_class value = integer_of(is_present ? random : 0) % (bound + 1);
+                column.split(value, own);
+                if (column.has_missing) own.back().push_back(Word{is_present});
+                if (is_present) rows_[first + i][index] = mpq_class(value) / power_of_ten(decimals);
             }
-            lanes.push_back(values);
-            if (column.has_missing) lanes.push_back(present);
+            lanes.insert(lanes.end(), own.begin(), own.end());
         }
         tables.push_back(encrypted(keys, layout, lanes, rng_));
     }
@@ -95,8 +95,7 @@ private:
 
 /// By the textbook's two passes, not by the sums of powers that the calculator uses.
 struct Textbook {
-    Textbook(const Formula& x, const Formula& y) {
-        mpq_class sum_y;
+    Textbook(const Sample& x, const Sample& y) {
         for (std::size_t i = 0; i < x.values.size(); ++i) {
             if (!x.values[i] || !y.values[i]) continue;
             ++count;
@@ -113,7 +112,7 @@ struct Textbook {
         }
     }
 
-    mpq_class count, sum, xx, yy, xy;
+    mpq_class count, sum, sum_y, xx, yy, xy;
 };
 
 Cell over(const mpq_class& a, const mpq_class& b) {
@@ -128,15 +127,15 @@ bool is_root_of(const Answer& answer, const Cell& square, int sign = 1) {
 
 /// False if the query was refused as one that could overflow.
 bool check_statistics(const KeyPair& keys, RandomData& data) {
-    const Formula x = data.formula(2);
-    const Formula y = data.formula(1);
+    const Sample x = data.formula(2);
+    const Sample y = data.formula(1);
     INFO(x.text << ", " << y.text);
     std::vector<std::string> texts;
     for (const char* name :
          {"count", "sum", "mean", "variance", "sample_variance", "stddev", "sample_stddev"}) {
         texts.push_back(name + ('(' + x.text + ')'));
     }
-    for (const char* name : {"covariance", "correlation"}) {
+    for (const char* name : {"covariance", "correlation", "slope", "intercept"}) {
         texts.push_back(name + ('(' + x.text + ", " + y.text + ')'));
     }
     std::vector<Answer> got;
@@ -157,11 +156,14 @@ bool check_statistics(const KeyPair& keys, RandomData& data) {
     CHECK(is_root_of(got[6], sample));
     CHECK((got[7].exact == over(two.xy, two.count)));
     CHECK(is_root_of(got[8], over(two.xy * two.xy, two.xx * two.yy), sgn(two.xy)));
+    const Cell slope = over(two.xy, two.yy);
+    CHECK((got[9].exact == slope));
+    CHECK((got[10].exact == (slope ? over(two.sum - *slope * two.sum_y, two.count) : Cell())));
     return true;
 }
 
 bool check_new_column(const KeyPair& keys, RandomData& data) {
-    const Formula x = data.formula(3);
+    const Sample x = data.formula(3);
     INFO(x.text);
     Parties parties;
     const std::string cause =
@@ -173,9 +175,12 @@ bool check_new_column(const KeyPair& keys, RandomData& data) {
     std::vector<Cell> got;
     bool is_well_formed = true;
     for (std::size_t i = 0; i < lanes[0].size(); ++i) {
-        const bool is_present = !column.has_missing || lanes[1][i] == 1;
-        const mpz_class value = integer_of(lanes[0][i]);
-        is_well_formed &= abs(value) <= (is_present ? column.bound() : mpz_class(0));
+        const bool is_present = !column.has_missing || lanes.back()[i] == 1;
+        const mpz_class value = column.join(lanes, i);
+        is_well_formed &= is_present || value == 0;
+        for (std::size_t limb = 0; limb < column.limbs; ++limb) {
+            is_well_formed &= abs(integer_of(lanes[limb][i])) <= column.bound();
+        }
         got.push_back(is_present ? over(value, power_of_ten(column.decimals)) : Cell());
     }
     CHECK(is_well_formed);
@@ -232,17 +237,50 @@ TEST_CASE("operators bind as they do in algebra") {
     CHECK(value("2 * -x - -+X") == -3);
     CHECK(value("(1 - \"x\")^3 * .50") == -4);
     CHECK(value("010") == 10);
+    CHECK(value("x / 4 * 2 - 1e-1 / 2E-1") == 1);
+}
+
+TEST_CASE("results combine exactly, or to the nearest double where a root is irrational") {
+    const auto of = [](const std::string& text) { return answer({"x"}, {1, 2, 4}, text); };
+    CHECK((of("sum(x*x) / sum(x)").exact == 3));
+    CHECK((of("1 - mean(x)^2 / 7 * 2").exact == mpq_class(-5, 9)));
+    CHECK((of("sqrt(abs(-sum(x) - 2))").exact == 3));
+    CHECK(of("sqrt(count())").value == std::sqrt(3.0));
+    CHECK(of("stddev(x)^2 * 9").value == 14);
+    CHECK(of("stddev(x)^2 - variance(x)").value == 0);
+    CHECK_FALSE(of("stddev(x) / mean(x)").exact.has_value());
+    for (const char* undefined : {"sum(x) / (count() - 3)", "1 / (stddev(x) - stddev(x))",
+                                  "sqrt(-count())", "0 * slope(x, 1)", "slope(x, 1)^0"}) {
+        CHECK_FALSE(of(undefined).value.has_value());
+    }
+    CHECK(mentions(cause_of([&] { of("sum(x)^999"); }), "range of a double"));
+    CHECK(mentions(cause_of([&] { of("(sum(x)^999)^999"); }), "past the limit"));
+    CHECK(mentions(cause_of([&] { of("sum((3^999)^999)"); }), "past the limit"));
+    CHECK(mentions(cause_of([&] { of("sum(1 / x)"); }), "cannot divide"));
+    CHECK(mentions(cause_of([&] { of("sum(x / 0)"); }), "divides by zero"));
+    CHECK(mentions(cause_of([&] { of("y = x / 3"); }), "never end"));
+    CHECK(mentions(cause_of([&] { of("y = x * 1e999"); }), "past the limit"));
 }
 
 TEST_CASE("what is not an expression is refused with its cause") {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"", "expected a statistic"},
         {"x", "neither"},
-        {"median(x)", "unknown statistic"},
+        {"mode(x)", "unknown statistic"},
         {"sum(x", "at the end"},
         {"sum()", "expected a column"},
-        {"sum(x / 2)", "cannot divide"},
-        {"sum(x) * 2", "followed by"},
+        {"2 * (3)", "neither"},
+        {"sum(x) * x", "outside any statistic"},
+        {"sum(x) sum(x)", "expected an operator"},
+        {"quantile(x)", "from 0 to 1"},
+        {"quantile(x, 90)", "from 0 to 1"},
+        {"count(x > 1)", "whether or not"},
+        {"sum(x + 1 > 2)", "must compare a column"},
+        {"sum(1 < x < 2)", "must compare a column"},
+        {"sum(x > 1 and y)", "must compare a column"},
+        {"sum(x in (1, 2)", "at the end"},
+        {"sum(x between 1)", "expected 'and'"},
+        {"sum(x = >50K)", "expected a value"},
         {"sum(x, y)", "expected an operator"},
         {"covariance(x)", "second argument"},
         {"sum(mean(x))", "used as a function"},
@@ -265,13 +303,13 @@ TEST_CASE("a value is the double nearest to the exact result") {
         // Both fit a double, whose own division and root round correctly.
         const std::uint64_t a = rng.u64() >> 11;
         const std::uint64_t b = 1 + (rng.u64() >> (12 + i % 50));
-        CHECK(answer_of(Statistic::mean, {.n = b, .x = a}).value ==
+        CHECK(statistic_of(Statistic::mean, {.n = b, .x = a}).answer().value ==
               static_cast<double>(a) / static_cast<double>(b));
-        CHECK(answer_of(Statistic::stddev, {.n = 1, .xx = b}).value ==
+        CHECK(statistic_of(Statistic::stddev, {.n = 1, .xx = b}).answer().value ==
               std::sqrt(static_cast<double>(b)));
     }
-    CHECK((answer_of(Statistic::stddev, {.n = 4, .xx = 9}).exact == mpq_class(3, 2)));
-    CHECK_FALSE(answer_of(Statistic::stddev, {.n = 1, .xx = 2}).exact.has_value());
+    CHECK((statistic_of(Statistic::stddev, {.n = 4, .xx = 9}).answer().exact == mpq_class(3, 2)));
+    CHECK_FALSE(statistic_of(Statistic::stddev, {.n = 1, .xx = 2}).answer().exact.has_value());
 }
 
 } // namespace pkx::test

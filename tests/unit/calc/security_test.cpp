@@ -202,6 +202,44 @@ TEST_CASE("a changed bit on any link is an error, never a number") {
     }
 }
 
+TEST_CASE("results under a header that the transformation server did not make are refused") {
+    const KeyPair keys = calc_keys(GENERATE("calc", "calc:same-r-1024"));
+    Parties parties;
+    parties.run(keys.secret_key, {table_of(keys, {1, 2})}, {"sum(age)"});
+    const auto replay = [&](const Bytes& result_header) {
+        Pipe in;
+        Channel server(in, in, "");
+        for (const Message kind : {Message::table, Message::challenge, Message::result_header,
+                                   Message::tags, Message::results}) {
+            server.send(kind, kind == Message::result_header
+                                  ? result_header
+                                  : parties.to_owner.messages(kind).at(0));
+        }
+        Pipe out;
+        Channel channel(in, out, "the calculation server");
+        Query query(keys.secret_key, std::array{WantedTable{"0"}}, {{parse_expression("sum(age)")}},
+                    channel);
+        Rng rng = seeded(3);
+        return cause_of([&] { (void)query.answers(rng); });
+    };
+    Bytes message = parties.to_owner.messages(Message::result_header).at(0);
+    REQUIRE(replay(message).empty());
+    Rng rng = seeded(8);
+    message.resize(sizeof(Digest));
+    append(message, NewHeader(keys.public_key, rng).bytes);
+    CHECK(mentions(replay(message), "did not make"));
+}
+
+TEST_CASE("the transformation server sees no tag") {
+    const KeyPair keys = calc_keys();
+    Parties parties;
+    parties.run(keys.secret_key, {table_of(keys)}, {"variance(age)"});
+    const Bytes tag = parties.to_owner.messages(Message::tags).at(0);
+    for (const ByteView half : {ByteView(tag).first(32), ByteView(tag).last(32)}) {
+        CHECK_FALSE(mentions(text_of(parties.to_transformation.bytes), text_of(half)));
+    }
+}
+
 TEST_CASE("progress keeps a peer waiting, but only while it rises") {
     const auto fault_after = [](const std::vector<std::uint64_t>& reports) {
         Pipe pipe;
@@ -243,12 +281,17 @@ TEST_CASE("a server refuses a request that is cut short or out of range") {
     for (std::size_t size = 0; size < encoded.size(); ++size) {
         CHECK(fault_of([&] { (void)Request::decode(encoded.first(size)); }) == Fault::bad_input);
     }
-    const std::vector<std::function<void(Request&)>> changes{[](Request& r) { r.circuit.gates[1].a = 1; },
-                                                             [](Request& r) { r.circuit.gates[0].a = 1; },
-                                                             [](Request& r) { r.circuit.outlets[0].b = 9; },
-                                                             [](Request& r) { r.tables[0].inputs[0].lane = 1; },
-                                                             [](Request& r) { r.tables[0].lanes = 0; },
-                                                             [](Request& r) { r.tables.clear(); }};
+    const std::vector<std::function<void(Request&)>> changes{
+        [](Request& r) { r.tables[0].circuit.gates[1].a = 1; },
+        [](Request& r) { r.tables[0].circuit.outlets[0].b = 9; },
+        [](Request& r) {
+            r.tables[0].circuit.gates.push_back({Gate::Op::select, 1, 0});
+        },
+        [](Request& r) {
+            r.tables[0].circuit.gates.push_back({Gate::Op::select, 0, 9});
+        },
+        [](Request& r) { r.tables[0].rows = 0; },
+        [](Request& r) { r.tables.clear(); }};
     for (const auto& change : changes) {
         Request request = Request::decode(encoded);
         change(request);
@@ -269,7 +312,7 @@ TEST_CASE("the owner's traffic grows only with products that are needed row by r
     };
     CHECK(corrections(10, "variance(age)") == 2);
     CHECK(corrections(20'000, "variance(age)") == 2);
-    CHECK(corrections(20'000, "sum(3 * (age * (age + 1) - age^2))") == 2);
+    CHECK(corrections(20'000, "sum(3 * (age * (age + 1) + age^2))") == 2);
     CHECK(corrections(20'000, "sum(age^4)") == 20'000 + 1);
 }
 

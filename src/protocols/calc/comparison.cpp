@@ -1,0 +1,131 @@
+#include "protocols/calc/comparison.hpp"
+
+#include "core/spelling.hpp"
+#include "protocols/calc/layout.hpp"
+
+namespace pkx::calc {
+namespace {
+
+using Test = Comparison::Test;
+
+struct Operator {
+    std::string_view mark;
+    Test test;
+    bool is_negated;
+};
+
+/// None comes after another that it starts with.
+constexpr std::array<Operator, 8> operators{{{"<=", Test::above, true},
+                                             {">=", Test::below, true},
+                                             {"<>", Test::among, true},
+                                             {"!=", Test::among, true},
+                                             {"==", Test::among, false},
+                                             {"=", Test::among, false},
+                                             {"<", Test::below, false},
+                                             {">", Test::above, false}}};
+
+void require(bool is_there, Scanner& scanner, std::string_view wanted) {
+    if (is_there) return;
+    throw scanner.unexpected(wanted, "write as in \"age between 30 and 39\", \"income = '>50K'\", "
+                                     "\"team in ('a', 'b')\" or \"age is missing\"");
+}
+
+Literal scan_literal(Scanner& scanner) {
+    const bool is_quoted = scanner.at_quote();
+    Literal literal{.in_single_quotes = scanner.next() == '\''};
+    literal.text = scanner.name("+-:/%$");
+    require(is_quoted || !literal.text.empty(), scanner, "a value");
+    const std::string lower = folded(literal.text);
+    literal.number = number_in(lower);
+    if (lower == "true" || lower == "yes") literal.number = 1;
+    if (lower == "false" || lower == "no") literal.number = 0;
+    return literal;
+}
+
+std::vector<Literal> scan_list(Scanner& scanner) {
+    const bool is_square = scanner.accept("[");
+    require(is_square || scanner.accept("("), scanner, "a list in parentheses");
+    std::vector<Literal> values{scan_literal(scanner)};
+    while (scanner.accept(",")) values.push_back(scan_literal(scanner));
+    require(scanner.accept(is_square ? "]" : ")"), scanner, "a comma or the end of the list");
+    return values;
+}
+
+/// All that follows the column's name.
+bool scan_test(Scanner& scanner, Comparison& comparison) {
+    for (const auto& [mark, test, is_negated] : operators) {
+        if (!scanner.accept(mark)) continue;
+        comparison.test = test;
+        comparison.is_negated = is_negated;
+        comparison.values.push_back(scan_literal(scanner));
+        return true;
+    }
+    const bool asks_for_gap = scanner.accept_keyword("is");
+    comparison.is_negated = scanner.accept_keyword("not");
+    if (asks_for_gap) {
+        comparison.test = Test::missing;
+        require(scanner.accept_keyword("missing") || scanner.accept_keyword("null"), scanner,
+                "'missing'");
+    } else if (scanner.accept_keyword("in")) {
+        comparison.values = scan_list(scanner);
+    } else if (scanner.accept_keyword("between")) {
+        comparison.test = Test::between;
+        comparison.values.push_back(scan_literal(scanner));
+        require(scanner.accept_keyword("and"), scanner, "'and'");
+        comparison.values.push_back(scan_literal(scanner));
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/// `order` is negative, zero or positive as the cell is below, at or above a value.
+bool holds(const Comparison& comparison, const auto& order) {
+    const std::vector<Literal>& values = comparison.values;
+    const auto is_equal = [&](const Literal& value) { return order(value) == 0; };
+    bool passes = false;
+    switch (comparison.test) {
+    case Test::among:
+        passes = std::ranges::count_if(values, is_equal) != 0;
+        break;
+    case Test::below:
+        passes = order(values[0]) < 0;
+        break;
+    case Test::above:
+        passes = order(values[0]) > 0;
+        break;
+    case Test::between:
+        passes = order(values[1]) <= 0;
+        passes &= order(values[0]) >= 0;
+        break;
+    case Test::missing:
+        break;
+    }
+    return passes != comparison.is_negated;
+}
+
+} // namespace
+
+bool Comparison::holds_for(std::string_view text) const {
+    return holds(*this, [&](const Literal& value) { return text.compare(value.text); });
+}
+
+bool Comparison::holds_for(const mpq_class& number) const {
+    return holds(*this, [&](const Literal& value) {
+        if (value.number) return cmp(number, *value.number);
+        throw Error(Fault::usage,
+                    quote(column) + " holds numbers, and " + quote(value.text) + " is not one",
+                    "write a number as in 1000 or 0.25, and ask for gaps with 'is missing'");
+    });
+}
+
+std::optional<Comparison> scan_comparison(Scanner& scanner) {
+    Scanner ahead = scanner;
+    // Nothing is subtracted in a comparison, so a hyphen belongs to the name.
+    Comparison comparison{ahead.name("-")};
+    if (comparison.column.empty() || !scan_test(ahead, comparison)) return std::nullopt;
+    scanner = ahead;
+    return comparison;
+}
+
+} // namespace pkx::calc

@@ -1,0 +1,94 @@
+"""pkx calc run on tables that were changed without the key, with every checksum made good."""
+
+import shutil
+import struct
+from pathlib import Path
+
+import pytest
+from calc_support import ENCRYPT, FROZEN, RUN, SCHEMES, exact
+from support import Frame, labelled_hash, read, write
+
+ROWS = 3
+
+
+def forged(data, cell_size, change_cells=bytes, change_body=bytes):
+    """A table of release 1 with one group, or a later one whose lanes are each such a block."""
+    is_old = data[9] == 16
+    frame = Frame.decode("table" if is_old else "data-table", data)
+    frame.body = change_body(frame.body)
+    step = len(frame.payload) if is_old else ROWS * cell_size + 64
+    blocks = [frame.payload[at : at + step] for at in range(0, len(frame.payload), step)]
+    frame.payload = b""
+    for lane, block in enumerate(blocks):
+        cells, mac = change_cells(block[:-64]), block[-64:-32]
+        if is_old:
+            digest = labelled_hash("calc-group", frame.checksum(), bytes(8), cells)
+            checksum = labelled_hash("calc-group-checksum", digest, mac)
+        else:
+            place = (frame.checksum(), struct.pack("<Q", lane), bytes(8))
+            digest = labelled_hash("calc-lane", cells)
+            checksum = labelled_hash("calc-lane-checksum", *place, digest, mac)
+        frame.payload += cells + mac + checksum
+    return frame.encode()
+
+
+@pytest.fixture(params=[(s, age) for s in SCHEMES[:2] for age in ("old", "new")], ids="-".join)
+def table(pkx, request):
+    """The table's bytes, and those of one cell."""
+    scheme, age = request.param
+    for half in ("key", "pub"):
+        shutil.copy(FROZEN / f"{scheme}.{half}", f"owner.{half}")
+    data = read(FROZEN / f"{scheme}.pkxt")
+    if age == "new":
+        data = pkx(*ENCRYPT, "--allow-weak", FROZEN / "table.csv").stdout
+    return data, 16 if scheme == SCHEMES[0] else 256
+
+
+def refusal(pkx, data, *asked):
+    write("t.pkxt", data)
+    done = pkx(*RUN, "--allow-weak", "t.pkxt", *asked, code=4)
+    assert done.stdout == b""
+    return done.stderr
+
+
+def test_an_altered_cell_gives_no_number_no_table_and_no_hint_of_the_sum(pkx, table):
+    data, cell_size = table
+    assert forged(data, cell_size) == data
+
+    def plus(amount):
+        def change(cells):
+            first = (int.from_bytes(cells[:16], "little") + amount) % 2**128
+            return first.to_bytes(16, "little") + cells[16:]
+
+        return forged(data, cell_size, change_cells=change)
+
+    words = refusal(pkx, plus(5), "sum(age)")
+    assert "t.pkxt: the table was altered in rows 1 to 3" in words
+    assert refusal(pkx, plus(2**100), "sum(age)") == words  # which puts the sum out of range
+    assert refusal(pkx, plus(5), "-o", "new.pkxt", "age = age") == words
+    assert not Path("new.pkxt").exists()
+
+
+def test_an_altered_name_is_refused_even_by_a_query_that_reads_no_cell(pkx, table):
+    renamed = forged(*table, change_body=lambda body: body.replace(b"\0age", b"\0pay"))
+    for asked in ("sum(pay)", "count()"):
+        assert "altered" in refusal(pkx, renamed, asked)
+
+
+def test_a_pin_refuses_another_table_for_the_same_key(pkx):
+    pkx("keygen", "-s", "calc", "-o", "owner")
+    pins = []
+    for name in ("a.pkxt", "b.pkxt"):
+        pkx(*ENCRYPT, "-o", name, data=b"x\n1\n")
+        pins += ["--pin", Frame.decode("data-table", read(name)).checksum().hex()]
+    assert exact(pkx, *pins, "a.pkxt", "b.pkxt", "sum(x)") == [2]
+    pkx.refuses(2, "once for each table", *RUN, *pins[:2], "a.pkxt", "b.pkxt", "sum(x)")
+    pkx.refuses(2, "not a table's ID", *RUN, "--pin", pins[1][:-1] + "g", "a.pkxt", "sum(x)")
+    pkx(*ENCRYPT, "--force", "-o", "b.pkxt", data=b"x\n100\n")
+    pkx.refuses(4, "b.pkxt: it is not the table", *RUN, *pins, "a.pkxt", "b.pkxt", "sum(x)")
+
+
+def test_a_query_under_the_papers_protocol_needs_leave(pkx):
+    asked = ("calc", "run", "-i", FROZEN / "same-r-1024.key", FROZEN / "same-r-1024.pkxt")
+    pkx.refuses(2, "--allow-weak", *asked, "sum(age)")
+    assert pkx(*asked, "--allow-weak", "sum(age)").stdout.split() == [b"sum(age)", b"127"]
