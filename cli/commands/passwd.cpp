@@ -2,6 +2,7 @@
 #include "cli/io/output.hpp"
 #include "cli/io/terminal.hpp"
 #include "cli/keys/key_files.hpp"
+#include "cli/keys/old_keys.hpp"
 #include "cli/options.hpp"
 
 namespace pkx::cli {
@@ -28,6 +29,10 @@ void run_passwd(const Arguments& arguments) {
     input.require_unchanged();
     out.commit();
     note(path + (removing ? " has no passphrase now" : " has its new passphrase"));
+    if (!arguments.operands().empty()) return;
+    for (const std::string& old : old_key_paths()) {
+        note("an old key is left as it was; to change it too: pkx passwd " + shell_quoted(old));
+    }
 }
 
 } // namespace
@@ -38,7 +43,9 @@ Command passwd_command() {
         .summary = "Set, change or remove a secret key's passphrase",
         .description = {"Rewrites KEY, or your default key, in place and in the same format. The "
                         "key itself stays the same, so its files still open, and so does any "
-                        "copy made under the old passphrase."},
+                        "copy made under the old passphrase.",
+                        "At a terminal, an empty answer has pkx make a new passphrase of 125 random "
+                        "bits."},
         .options = {{"remove", 0, "", "Store the key without a passphrase"},
                     new_passphrase_file_option(),
                     new_passphrase_fd_option()},

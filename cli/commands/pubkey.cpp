@@ -20,12 +20,17 @@ void save_text(const Arguments& arguments, const std::string& text) {
     out.commit();
 }
 
-PublicKey public_half(const Input& input, Source& source, KeyHost& host) {
+PublicKey public_half(const Input& input, Source& source, UserHost& host) {
     auto reader = concerning(input.name(), [&] {
         return EnvelopeReader(source, {secret_key_type, protected_key_type, public_key_type});
     });
     if (reader.object().type->name == public_key_type) return public_key_from(reader);
-    return SecretKeyFile(input, reader).unlock(host).public_key();
+    SecretKeyFile file(input, reader);
+    const bool would_ask = std::holds_alternative<ProtectedKey>(file.key) && !host.has_passphrase();
+    if (would_ask && input.is_own_file()) {
+        if (auto key = public_key_beside(file.name, fingerprint_of(file.key))) return *key;
+    }
+    return file.unlock(host).public_key();
 }
 
 std::string age_line(const PublicKey& key) {
@@ -92,7 +97,9 @@ Command pubkey_command() {
         .summary = "Print the public key of a secret key",
         .description = {"Rebuilds the public key from KEY, or from your default key. KEY may also "
                         "be a public key, to spell it another way. For an age or SSH secret key, "
-                        "it prints that tool's own line."},
+                        "it prints that tool's own line.",
+                        "It asks for no passphrase if NAME.pub lies beside NAME.key, and has the "
+                        "fingerprint that the secret key names."},
         .options = {{"line", 0, "", "Print one line, for -r and -R (keys up to 64 KiB)"},
                     {"age", 0, "", "Print an xwing key as age1pq1..., for people who have age"},
                     {"ssh", 0, "",

@@ -2,6 +2,7 @@
 
 #include "cli/io/file_identity.hpp"
 #include "cli/io/paths.hpp"
+#include "cli/io/terminal.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -45,7 +46,7 @@ Descriptor open_named(const std::string& path) {
 
 } // namespace
 
-Input::Input(const std::string& path) : path_(path == "-" ? "/dev/stdin" : path) {
+Input::Input(const std::string& path, const char* if_folder) : path_(path == "-" ? "/dev/stdin" : path) {
     const std::optional<int> inherited = descriptor_named(path_);
     if (inherited == STDIN_FILENO) {
         file_ = open_standard_input();
@@ -53,7 +54,9 @@ Input::Input(const std::string& path) : path_(path == "-" ? "/dev/stdin" : path)
         file_ = inherited ? Descriptor::duplicate(*inherited, path) : open_named(path);
     }
     status_ = file_.status();
-    if (S_ISDIR(status_.st_mode)) throw system_error("read", name(), EISDIR);
+    if (S_ISDIR(status_.st_mode)) {
+        throw Error(Fault::system, name() + " is a folder, where a file is needed", if_folder);
+    }
     is_own_file_ = !inherited && S_ISREG(status_.st_mode);
     if (inherited && S_ISREG(status_.st_mode)) {
         start_ = std::max<off_t>(0, lseek(file_.get(), 0, SEEK_CUR));
@@ -64,12 +67,18 @@ Input::Input(const std::string& path) : path_(path == "-" ? "/dev/stdin" : path)
             throw system_error("read", name(), EBADF);
         }
         waiter_.emplace();
+        owes_prompt_ = is_terminal();
     }
     remember(path_, status_);
 }
 
 bool Input::is_terminal() const {
     return isatty(file_.get()) == 1;
+}
+
+void Input::prompt(std::string_view request) {
+    owes_prompt_ = false;
+    note(request);
 }
 
 std::size_t Input::read(MutableByteView out) {
@@ -85,6 +94,10 @@ void Input::interrupt() {
 }
 
 std::size_t Input::fill(MutableByteView out, std::optional<std::chrono::milliseconds> patience) {
+    if (owes_prompt_) {
+        prompt("reading from the terminal: type or paste, then press Ctrl-D on a new line; or "
+               "press Ctrl-C, and name a file");
+    }
     std::size_t done = 0;
     std::optional<StreamWaiter::Clock::time_point> deadline;
     // The end is remembered, since a terminal would wait for a second one.

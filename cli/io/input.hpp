@@ -9,8 +9,8 @@ namespace pkx::cli {
 
 class Input final : public Source, RandomAccess {
 public:
-    /// "-" is standard input, which only one Input may use.
-    explicit Input(const std::string& path);
+    /// "-" is standard input, which only one Input may use. `if_folder` is the remedy for one.
+    explicit Input(const std::string& path, const char* if_folder = "name a file inside it");
 
     /// The path, or "standard input".
     [[nodiscard]] const std::string& name() const { return file_.name(); }
@@ -19,6 +19,8 @@ public:
     /// Whether it is a regular file that pkx opened by its path.
     [[nodiscard]] bool is_own_file() const { return is_own_file_; }
     [[nodiscard]] bool is_terminal() const;
+    /// Says what is to be typed at the terminal. Otherwise the first read from one says how to.
+    void prompt(std::string_view request);
 
     std::size_t read(MutableByteView out) override;
     std::size_t read_available(MutableByteView out) override;
@@ -46,6 +48,7 @@ private:
     bool is_own_file_ = false;
     std::uint64_t start_ = 0;
     bool ended_ = false;
+    bool owes_prompt_ = false;
 };
 
 /// An open regular file, read without becoming an Input.

@@ -1,15 +1,18 @@
 #include "cli/keys/key_files.hpp"
 
 #include "cli/io/terminal.hpp"
+#include "cli/keys/old_keys.hpp"
 #include "containers/keys/key_files.hpp"
 #include "containers/keys/scheme_key.hpp"
 #include "containers/strength.hpp"
 #include "formats/text.hpp"
 #include "formats/types/types.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cstdlib>
+#include <filesystem>
 
 namespace pkx::cli {
 namespace {
@@ -46,8 +49,12 @@ std::string default_key_stem() {
     return *folder + "/pkx/default";
 }
 
+bool has_config_folder() {
+    return config_folder().has_value();
+}
+
 bool has_default_key() {
-    return config_folder() && exists(default_key_stem() + ".key");
+    return has_config_folder() && exists(default_key_stem() + ".key");
 }
 
 std::string default_key_path() {
@@ -127,6 +134,39 @@ SecretKey load_secret_key(const Arguments& arguments) {
     const auto path = arguments.value("identity");
     Input input(path ? *path : default_key_path());
     return SecretKeyFile(input).unlock(host);
+}
+
+SecretKey load_secret_key(const Arguments& arguments, const Fingerprint& wanted) {
+    if (arguments.has("identity") || old_key_paths().empty()) return load_secret_key(arguments);
+    std::optional<SecretKeyFile> chosen;
+    if (has_default_key()) {
+        Input input(default_key_path());
+        chosen.emplace(input);
+    }
+    for_each_old_key([&](const std::string& path) {
+        if (chosen && fingerprint_of(chosen->key) == wanted) return;
+        Input input(path);
+        PeekSource source(input);
+        if (!is_pkx_object(kind_of(source))) return;
+        SecretKeyFile old(input, EnvelopeReader(source, {secret_key_type, protected_key_type}));
+        if (fingerprint_of(old.key) == wanted) chosen.emplace(std::move(old));
+    });
+    if (!chosen) return load_secret_key(arguments);
+    UserHost host(arguments);
+    return chosen->unlock(host);
+}
+
+std::optional<PublicKey> public_key_beside(const std::string& secret_key_path,
+                                           const Fingerprint& fingerprint) {
+    const auto path = std::filesystem::path(secret_key_path).replace_extension(".pub");
+    if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return {};
+    try {
+        FileSource file(Descriptor::open(path, O_RDONLY));
+        PublicKey key = read_public_key(file);
+        return key.fingerprint() == fingerprint ? std::optional(std::move(key)) : std::nullopt;
+    } catch (const Error&) {
+        return std::nullopt; // the secret key can rebuild it
+    }
 }
 
 ProtectedKey protect(const SecretKey& key, ByteView passphrase) {

@@ -9,6 +9,7 @@ namespace pkx::cli {
 
 /// $XDG_CONFIG_HOME/pkx/default, to which .key or .pub is added.
 [[nodiscard]] std::string default_key_stem();
+[[nodiscard]] bool has_config_folder();
 [[nodiscard]] bool has_default_key();
 /// The default secret key's path; a usage Error if there is no such file.
 [[nodiscard]] std::string default_key_path();
@@ -41,6 +42,13 @@ struct SecretKeyFile {
 
 /// The key that -i names, or the default key, unlocked.
 [[nodiscard]] SecretKey load_secret_key(const Arguments& arguments);
+/// The same, but without -i an old default key is taken if it is the one `wanted`.
+[[nodiscard]] SecretKey load_secret_key(const Arguments& arguments, const Fingerprint& wanted);
+
+/// The key in NAME.pub beside NAME.key, if that is there and has this fingerprint. It does not
+/// become an Input.
+[[nodiscard]] std::optional<PublicKey> public_key_beside(const std::string& secret_key_path,
+                                                         const Fingerprint& fingerprint);
 
 /// Seals a key under a passphrase, with a fresh salt.
 [[nodiscard]] ProtectedKey protect(const SecretKey& key, ByteView passphrase);

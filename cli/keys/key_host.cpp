@@ -9,6 +9,11 @@ SecretBytes UserHost::ask_passphrase(const std::string& prompt) {
     return passphrases_.existing(prompt);
 }
 
+bool UserHost::find_passphrase(const std::string& prompt, const PassphraseTest& passes) {
+    const std::scoped_lock lock(turn_);
+    return passphrases_.find(prompt, passes);
+}
+
 SecretBytes UserHost::ask_new_passphrase() {
     const std::scoped_lock lock(turn_);
     return passphrases_.create();

@@ -14,6 +14,8 @@ public:
         : passphrases_(arguments, option) {}
 
     [[nodiscard]] SecretBytes ask_passphrase(const std::string& prompt) override;
+    [[nodiscard]] bool find_passphrase(const std::string& prompt,
+                                       const PassphraseTest& passes) override;
     [[nodiscard]] std::unique_ptr<age::PluginChannel>
     start_plugin(const std::string& program, std::string_view machine) override;
     /// Asks twice.

@@ -2,6 +2,7 @@
 
 #include "cli/io/progress_bar.hpp"
 #include "cli/io/table.hpp"
+#include "cli/keys/old_keys.hpp"
 #include "cli/options.hpp"
 #include "containers/keys/passphrase.hpp"
 #include "core/spelling.hpp"
@@ -26,7 +27,7 @@ std::string stanza_kinds_of(const FileReader& file) {
 Option identities_option() {
     Option option = identity_option();
     option.help =
-        "Try this pkx, age or SSH secret key; may be repeated (default: your default key)";
+        "Try this pkx, age or SSH secret key; may be repeated (default: your default keys)";
     option.repeats = true;
     return option;
 }
@@ -46,10 +47,8 @@ Keyring::Keyring(const Arguments& arguments)
             if (error.fault() != Fault::usage) throw;
         }
     }
-    if (tries_passphrase_) {
-        identities_.push_back(
-            passphrase_identity([this] { return host_.ask_passphrase("Passphrase"); }));
-    }
+    if (!keys_were_named_) for_each_old_key([this](const std::string& path) { add(path); });
+    if (tries_passphrase_) identities_.push_back(passphrase_identity(host_));
 }
 
 void Keyring::add(const std::string& path) {
@@ -69,8 +68,9 @@ Error Keyring::nothing_opens(const FileReader& file) const {
         return {Fault::wrong_key, "no given key opens it, but it has a passphrase",
                 "leave out -i, and pkx asks for the passphrase"};
     }
-    const char* cause = keys_were_named_    ? "no given key opens it"
-                        : has_default_key() ? "the default key does not open it"
+    const char* cause = keys_were_named_           ? "no given key opens it"
+                        : !old_key_paths().empty() ? "no default key, new or old, opens it"
+                        : has_default_key()        ? "the default key does not open it"
                                             : "no key is named, and there is no default key";
     return {Fault::wrong_key, cause,
             "name a recipient's secret key with -i; it is encrypted to " + stanza_kinds_of(file)};

@@ -8,13 +8,14 @@ namespace pkx::cli {
 
 [[nodiscard]] Option identities_option();
 
-/// From -i, or else the default key. Several threads may unlock files at the same time.
+/// From -i, or else the default key and the old ones. Several threads may unlock files at the same time.
 class Keyring {
 public:
     explicit Keyring(const Arguments& arguments);
 
     /// Returns the identity that opened it. A wrong-key Error if none does.
     const Identity& unlock(FileReader& file, bool shows_progress = true) const;
+    [[nodiscard]] const Identities& identities() const { return identities_; }
 
 private:
     void add(const std::string& path);

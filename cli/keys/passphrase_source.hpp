@@ -3,8 +3,13 @@
 
 #include "cli/command.hpp"
 #include "cli/io/input.hpp"
+#include "containers/keys/context.hpp"
 
 namespace pkx::cli {
+
+constexpr unsigned invented_passphrase_bits = 125;
+/// Five groups of letters and digits that are not easily confused.
+[[nodiscard]] SecretBytes invent_passphrase();
 
 class PassphraseSource {
 public:
@@ -15,15 +20,20 @@ public:
     [[nodiscard]] bool is_given() const { return file_.has_value(); }
 
     [[nodiscard]] SecretBytes existing(const std::string& prompt);
-    /// Asks twice.
+    /// A person gets three tries, and is not asked if a passphrase that passed before does again.
+    [[nodiscard]] bool find(const std::string& prompt, const PassphraseTest& passes);
+    /// Asks twice, and invents one on an empty answer.
     [[nodiscard]] SecretBytes create();
 
 private:
+    /// Empty if the person only presses Enter.
     [[nodiscard]] SecretBytes ask(const std::string& prompt) const;
+    [[nodiscard]] SecretBytes choose() const;
 
     std::string option_;
     std::optional<Input> file_;
     SecretBytes from_file_;
+    std::vector<SecretBytes> passed_;
 };
 
 } // namespace pkx::cli

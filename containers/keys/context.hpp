@@ -4,9 +4,13 @@
 #include "containers/age/plugin_channel.hpp"
 #include "core/error.hpp"
 
+#include <functional>
 #include <memory>
 
 namespace pkx {
+
+/// Whether a passphrase is the right one.
+using PassphraseTest = std::function<bool(ByteView)>;
 
 /// The person who runs pkx. Several threads may call at once.
 class KeyHost {
@@ -15,6 +19,11 @@ public:
 
     /// `prompt` is as in "Passphrase for alice.key".
     [[nodiscard]] virtual SecretBytes ask_passphrase(const std::string& prompt) = 0;
+    /// Offers passphrases until one passes, or there are no more.
+    [[nodiscard]] virtual bool find_passphrase(const std::string& prompt,
+                                               const PassphraseTest& passes) {
+        return passes(ask_passphrase(prompt));
+    }
 
     /// Runs one of the plugin protocol's state machines. Only one plugin runs at a time.
     [[nodiscard]] virtual std::unique_ptr<age::PluginChannel>

@@ -42,12 +42,10 @@ public:
 
 private:
     Identities open(const KeyContext& context) {
-        const auto ask = [&] {
-            return context.host.ask_passphrase("Passphrase for " + context.name);
-        };
-        if (reader_->unlock(only(passphrase_identity(ask))) == nullptr) {
-            throw wrong_passphrase("the key " + context.name);
-        }
+        unlock_key(context, [&](ByteView passphrase) {
+            const auto given = [&] { return to_secret_bytes(passphrase); };
+            return reader_->unlock(only(passphrase_identity(given))) != nullptr;
+        });
         return concerning(context.name, [&] {
             MemorySink text;
             reader_->payload().decrypt(text);

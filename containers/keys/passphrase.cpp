@@ -85,7 +85,9 @@ private:
 
 class PassphraseIdentity final : public Identity {
 public:
-    explicit PassphraseIdentity(AskPassphrase ask) : passphrase_(std::move(ask)) {}
+    using Find = std::function<bool(const PassphraseTest&)>;
+
+    explicit PassphraseIdentity(Find find) : find_(std::move(find)) {}
 
     [[nodiscard]] bool may_ask() const override { return true; }
 
@@ -97,7 +99,12 @@ public:
         ByteReader reader(found[0]->wraps[0].encapsulation, "the passphrase stanza");
         const Argon2Parameters parameters = Argon2Parameters::read(reader);
         reader.finish();
-        return open_stanza(*found[0], {&argon2_key(parameters), 1});
+        std::optional<FileKey> key;
+        try_each([&](Candidate& candidate) {
+            key = open_stanza(*found[0], {&candidate.argon2_key(parameters), 1});
+            return key.has_value();
+        });
+        return key;
     }
 
     [[nodiscard]] std::optional<age::FileKey> unwrap_age(const age::Stanzas& stanzas,
@@ -106,26 +113,69 @@ public:
             stanza.require_shape(2, age::wrapped_key_size);
             const Bytes salt = stanza.binary_argument(0, scrypt_salt_size);
             const unsigned log_n = scrypt_cost(stanza);
-            return age::unwrap_key(scrypt_key(*passphrase_, salt, log_n), stanza.body);
+            std::optional<age::FileKey> key;
+            try_each([&](const Candidate& candidate) {
+                key = age::unwrap_key(scrypt_key(candidate.passphrase, salt, log_n), stanza.body);
+                return key.has_value();
+            });
+            return key;
         });
     }
 
     [[nodiscard]] Recipients recipients() const override {
-        return only(passphrase_recipient([this] { return *passphrase_; }));
+        return only(passphrase_recipient([this] {
+            SecretBytes passphrase;
+            try_each([&](const Candidate& candidate) {
+                passphrase = candidate.passphrase;
+                return true;
+            });
+            return passphrase;
+        }));
     }
 
 private:
-    /// The files of one batch share their salt, and so one derivation.
-    const SharedKey& argon2_key(const Argon2Parameters& parameters) const {
-        const ByteView passphrase = *passphrase_;
-        const std::scoped_lock lock(deriving);
-        const auto found = std::ranges::find(derived_, parameters, &PassphraseKey::parameters);
-        return (found != derived_.end() ? *found : derived_.emplace_back(passphrase, parameters))
-            .key;
+    struct Candidate {
+        /// The files of one batch share their salt, and so one derivation.
+        const SharedKey& argon2_key(const Argon2Parameters& cost) {
+            const std::scoped_lock lock(deriving);
+            const auto found = std::ranges::find(derived, cost, &PassphraseKey::parameters);
+            return (found != derived.end() ? *found : derived.emplace_back(passphrase, cost)).key;
+        }
+
+        SecretBytes passphrase;
+        std::list<PassphraseKey> derived;
+    };
+
+    /// The first call asks. Later ones get what was offered then, until one of those has worked.
+    void try_each(const std::function<bool(Candidate&)>& opens) const {
+        const std::scoped_lock lock(turn_);
+        if (unanswered_) std::rethrow_exception(unanswered_);
+        if (!candidates_.empty()) {
+            const auto found = std::ranges::find_if(candidates_, opens);
+            if (found != candidates_.end()) keep_only(found);
+            return;
+        }
+        try {
+            const bool opened = find_([&](ByteView passphrase) {
+                candidates_.push_front({to_secret_bytes(passphrase)});
+                return opens(candidates_.front());
+            });
+            if (opened) keep_only(candidates_.begin());
+        } catch (const Error&) {
+            if (candidates_.empty()) unanswered_ = std::current_exception();
+            throw;
+        }
     }
 
-    Lazy<SecretBytes> passphrase_;
-    mutable std::list<PassphraseKey> derived_;
+    void keep_only(std::list<Candidate>::iterator right) const {
+        candidates_.erase(candidates_.begin(), right);
+        candidates_.resize(1);
+    }
+
+    Find find_;
+    mutable std::mutex turn_;
+    mutable std::list<Candidate> candidates_;
+    mutable std::exception_ptr unanswered_;
 };
 
 } // namespace
@@ -135,7 +185,19 @@ std::unique_ptr<Recipient> passphrase_recipient(AskPassphrase ask, PassphraseCos
 }
 
 std::unique_ptr<Identity> passphrase_identity(AskPassphrase ask) {
-    return std::make_unique<PassphraseIdentity>(std::move(ask));
+    return std::make_unique<PassphraseIdentity>(
+        [ask = std::move(ask)](const PassphraseTest& opens) { return opens(ask()); });
+}
+
+std::unique_ptr<Identity> passphrase_identity(KeyHost& host) {
+    return std::make_unique<PassphraseIdentity>(
+        [&host](const PassphraseTest& opens) { return host.find_passphrase("Passphrase", opens); });
+}
+
+void unlock_key(const KeyContext& context, const PassphraseTest& unlocks) {
+    if (!context.host.find_passphrase("Passphrase for " + context.name, unlocks)) {
+        throw wrong_passphrase("the key " + context.name);
+    }
 }
 
 Error wrong_passphrase(const std::string& what) {

@@ -1,6 +1,7 @@
 // A passphrase: by Argon2id in a pkx file, and by scrypt in an age file.
 #pragma once
 
+#include "containers/keys/context.hpp"
 #include "containers/recipient.hpp"
 #include "stream/passphrase.hpp"
 
@@ -20,6 +21,11 @@ struct PassphraseCost {
 [[nodiscard]] std::unique_ptr<Recipient> passphrase_recipient(AskPassphrase ask,
                                                               PassphraseCost cost = {});
 [[nodiscard]] std::unique_ptr<Identity> passphrase_identity(AskPassphrase ask);
+/// The host may offer several, but is asked for the first file only. It must outlive the identity.
+[[nodiscard]] std::unique_ptr<Identity> passphrase_identity(KeyHost& host);
+
+/// Asks for the passphrase of the context's key. A wrong-key Error unless `unlocks` takes one.
+void unlock_key(const KeyContext& context, const PassphraseTest& unlocks);
 
 /// `what` is as in "the key alice.key".
 [[nodiscard]] Error wrong_passphrase(const std::string& what);

@@ -66,12 +66,13 @@ std::unique_ptr<Identity> identity(SecretKeyFile file, const KeyContext& context
 }
 
 SecretKey unlock(const SecretKeyFile& file, const KeyContext& context) {
-    const SecretBytes passphrase =
-        file.is_protected ? context.host.ask_passphrase("Passphrase for " + context.name)
-                          : SecretBytes();
-    std::optional<SecretKey> key = concerning(context.name, [&] { return file.open(passphrase); });
-    if (!key) throw wrong_passphrase("the key " + context.name);
-    return std::move(*key);
+    std::optional<SecretKey> key;
+    const auto opens = [&](ByteView passphrase) {
+        key = concerning(context.name, [&] { return file.open(passphrase); });
+        return key.has_value();
+    };
+    if (file.is_protected || !opens({})) unlock_key(context, opens);
+    return std::move(key).value();
 }
 
 } // namespace pkx::ssh
