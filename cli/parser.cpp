@@ -4,6 +4,7 @@
 #include "cli/io/output.hpp"
 #include "cli/manual/help.hpp"
 #include "cli/options.hpp"
+#include "cli/suggestions.hpp"
 #include "core/spelling.hpp"
 
 #include <CLI/App.hpp>
@@ -26,7 +27,7 @@ Error unknown_option(const std::string& path, std::span<const Option> options,
     std::vector<std::string> known;
     for (const Option& option : options) known.push_back(long_name(option));
     const std::string name = word.substr(0, word.find('=')); // the value could be a secret
-    return misuse(path, "unknown option " + quote(name), did_you_mean(name, known));
+    return misuse(path, "unknown option " + quote(name), suggest_option(name, known));
 }
 
 CLI::Validator rule(std::function<bool(const std::string&)> holds, std::string complaint) {
@@ -135,16 +136,13 @@ void descend(const std::string& path, const Command& command, std::span<const st
     }
     if (words[0] == "help") return descend(path, command, words.subspan(1), true);
 
-    std::vector<std::string> known;
     for (const Command& child : command.subcommands) {
         if (child.name == words[0]) {
             return descend(path + ' ' + words[0], child, words.subspan(1), wants_help);
         }
-        known.emplace_back(child.name);
     }
-    throw misuse(path, "unknown command " + quote(words[0]),
-                 words[0].starts_with('-') ? "options go after the command; "
-                                           : did_you_mean(words[0], known));
+    const std::string word = words[0].substr(0, words[0].find('='));
+    throw misuse(path, "unknown command " + quote(word), suggest_command(word, command));
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "formats/armor.hpp"
 
 #include "core/topic.hpp"
+#include "formats/mail.hpp"
 #include "formats/text.hpp"
 
 #include <cstring>
@@ -90,6 +91,11 @@ void ArmorSink::encode_lines(ByteView bytes) {
 
 ArmorSource::ArmorSource(Source& text, ArmorLabel label, ArmorLayout layout)
     : text_(text), label_(std::move(label)), layout_(layout) {
+    const std::size_t begin = find_armor(text_).value_or(0);
+    const std::string_view before = text_.peek(begin);
+    check_other_text(before);
+    is_quoted_ = ends_in_quoting(before);
+    text_.skip(begin);
     block_.resize(marker("BEGIN", label_).size());
     text_.read(mutable_bytes_of(block_));
 }
@@ -142,6 +148,7 @@ void ArmorSource::read_letters() {
     const std::string_view text(block_.data(), text_.read_available(mutable_bytes_of(block_)));
     if (text.empty()) throw damaged("the armor is cut short: it has no END line");
     paused_ = text.size() < block_.size();
+    if (is_quoted_) std::ranges::replace(std::span(block_).first(text.size()), '>', ' ');
     unread_ = text;
     gather_letters();
     if (layout_ == ArmorLayout::strict) {
@@ -230,12 +237,21 @@ void ArmorSource::read_end() {
     if (!tail.starts_with(expected)) {
         throw damaged("the armor is damaged: it has a stray '-' or a wrong END line");
     }
-    const auto rest = trim(tail) == expected ? read_all(text_, 1 * MiB) : std::nullopt;
-    if (!rest || !trim(text_of(rest->view())).empty()) {
-        throw Error(Fault::bad_input, "more text follows the armor's END line",
-                    "keep one object to a file, with nothing after its END line");
+    const auto rest = read_all(text_, most_mail_bytes);
+    if (!rest) {
+        throw Error(Fault::bad_input, "more than 1 MiB follows the armor's END line",
+                    "keep one object to a file");
     }
+    check_other_text(tail.substr(expected.size()).append(text_of(rest->view())));
     ended_ = true;
+}
+
+void ArmorSource::check_other_text(std::string_view text) const {
+    require_no_other_object(text, label_.words.ends_with(" KEY"));
+    if (layout_ == ArmorLayout::strict && !trim(text).empty()) {
+        throw Error(Fault::bad_input, "other text stands before or after the armor",
+                    "remove all but the armor", Topic::untidy_armor);
+    }
 }
 
 } // namespace pkx

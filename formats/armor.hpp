@@ -4,6 +4,7 @@
 #include "core/io.hpp"
 #include "formats/base64.hpp"
 #include "formats/object.hpp"
+#include "formats/peek_source.hpp"
 
 #include <exception>
 
@@ -25,7 +26,7 @@ struct ArmorLabel {
 }
 
 enum class ArmorLayout {
-    loose,  ///< white space may stand anywhere between the two marker lines
+    loose,  ///< amid other text, and with white space or quoting anywhere between the markers
     strict, ///< full lines of 64 letters, then at most one shorter (RFC 7468, figure 3)
 };
 
@@ -45,11 +46,10 @@ private:
     SecretVector<char> text_;
 };
 
-/// Only white space may follow the END line. What comes before damage is delivered before the
-/// Error.
+/// No second object may stand beside it. What comes before damage is delivered before the Error.
 class ArmorSource final : public Source {
 public:
-    /// `text` starts at the BEGIN line of `label`.
+    /// The first armor in `text` is that of `label`.
     ArmorSource(Source& text, ArmorLabel label, ArmorLayout layout = ArmorLayout::loose);
 
     std::size_t read(MutableByteView out) override;
@@ -63,11 +63,13 @@ private:
     void gather_letters();
     void check_layout(std::string_view text, bool ends);
     void read_end();
+    void check_other_text(std::string_view text) const;
     void decode_letters();
 
-    Source& text_;
+    PeekSource text_;
     ArmorLabel label_;
     ArmorLayout layout_;
+    bool is_quoted_ = false;
     std::string partial_line_; // under the strict layout, as is the next
     std::optional<std::size_t> previous_line_size_;
     SecretVector<char> block_;

@@ -6,6 +6,7 @@
 #include "formats/frame.hpp"
 #include "formats/json.hpp"
 #include "formats/key_line.hpp"
+#include "formats/mail.hpp"
 #include "formats/text.hpp"
 #include "formats/types/types.hpp"
 #include "schemes/keys.hpp"
@@ -76,7 +77,8 @@ EnvelopeReader::EnvelopeReader(Source& source, std::initializer_list<std::string
         start.skip(frame_magic.size());
         stored_ = read_frame(start);
     } else if (kind == FileKind::armor) {
-        read_armor(armor_type(start.peek(longest_begin_line)));
+        const std::size_t begin = find_armor(start).value_or(0);
+        read_armor(armor_type(start.peek(begin + longest_begin_line).substr(begin)));
     } else if (kind == FileKind::json || kind == FileKind::key_line) {
         const bool is_key = wanted != nullptr && wanted->name.ends_with("-key");
         read_whole_text(kind, is_key ? most_key_file_bytes : most_json_bytes);

@@ -1,8 +1,10 @@
 #include "formats/kind.hpp"
 
 #include "formats/armor.hpp"
+#include "formats/foreign.hpp"
 #include "formats/frame.hpp"
 #include "formats/key_line.hpp"
+#include "formats/mail.hpp"
 #include "formats/text.hpp"
 
 namespace pkx {
@@ -37,13 +39,10 @@ constexpr Mark line_marks[] = {
 /// These count only at the very start of the text.
 constexpr Mark text_marks[] = {
     {armor_start, armor},
+    {"{\\", unknown}, // rich text
     {"{", json},
     {"-----BEGIN AGE ENCRYPTED FILE-----", age_armor},
 };
-
-bool contains(std::string_view text, std::string_view part) {
-    return text.find(part) != std::string_view::npos;
-}
 
 FileKind marked_kind(std::span<const Mark> marks, std::string_view text) {
     const auto found =
@@ -114,6 +113,22 @@ std::string_view skip_to_content(std::string_view text) {
     return text.substr(std::min(text.find_first_not_of(white_space), text.size()));
 }
 
+FileKind kind_of_text(std::string_view text) {
+    if (const FileKind kind = marked_kind(text_marks, text); kind != unknown) return kind;
+    while (!text.empty()) {
+        const std::string_view line = trim(take_line(text));
+        if (!line.empty() && !line.starts_with('#')) return kind_of_line(line);
+    }
+    return unknown;
+}
+
+/// Text in any encoding that extends ASCII.
+bool is_plain_text(std::string_view start) {
+    return std::ranges::none_of(start, [](unsigned char c) {
+        return c < ' ' && white_space.find(static_cast<char>(c)) == std::string_view::npos;
+    });
+}
+
 const char* noun_for(FileKind kind) {
     constexpr std::array nouns{"a pkx object",
                                "a pkx object",
@@ -131,14 +146,26 @@ const char* noun_for(FileKind kind) {
     return nouns.at(static_cast<std::size_t>(kind));
 }
 
-Error unrecognised(std::string_view start) {
+std::string mismatch(const char* found, const std::string& wanted) {
+    return "it is " + std::string(found) + ", where " + wanted + " is needed";
+}
+
+Error unrecognised(std::string_view start, const std::string& wanted) {
     if (start.starts_with("\x89pkx")) {
         return {Fault::bad_input, "its first bytes are damaged, as by a transfer in text mode",
                 "copy it again in binary mode, or send it as armor"};
     }
+    if (const auto other = foreign_kind(start)) {
+        return {Fault::bad_input, mismatch(other->noun, wanted), other->remedy};
+    }
     if (contains(start, armor_start) || contains(start, "-----BEGIN AGE ")) {
-        return {Fault::bad_input, "other text stands before the armor's BEGIN line",
-                "remove everything before that line"};
+        return {Fault::bad_input, "other text stands before the armor's BEGIN marker, on its line",
+                "remove everything before the marker"};
+    }
+    if (contains(start, "BEGIN PKX ") || contains(start, "BEGIN AGE ") ||
+        contains(start, "-----END PKX ") || contains(start, "-----END AGE ")) {
+        return {Fault::bad_input, "the armor's BEGIN line is missing or altered",
+                "copy it again, with the five plain hyphens on each side of that line"};
     }
     if (contains(start, R"("format": "pkx")")) {
         return {Fault::bad_input, "other text stands before the JSON",
@@ -147,6 +174,10 @@ Error unrecognised(std::string_view start) {
     if (contains(start, "pkx1:")) {
         return {Fault::bad_input, "other text stands before the one-line key",
                 "remove it, or start its lines with #"};
+    }
+    if (is_plain_text(start)) {
+        return {Fault::bad_input, mismatch("plain text", wanted),
+                "check the order of the arguments, and that this is the file you meant"};
     }
     return {Fault::bad_input, "it is not a pkx file, or is damaged at offset 0",
             "check that this is the file you meant"};
@@ -158,7 +189,8 @@ bool is_locked_age_key(std::string_view text) {
     constexpr std::array<std::size_t, 6> key_file_sizes{75, 184, 189, 78, 2084, 2089};
     constexpr std::size_t overhead = 150 + 16 + 16; // the header, the nonce and one tag
     std::string file(text);
-    if (text = trim(text); marked_kind(text_marks, text) == age_armor) {
+    if (const auto begin = find_armor(text);
+        begin && marked_kind(text_marks, text.substr(*begin)) == age_armor) {
         MemorySource letters(bytes_of(text));
         try {
             file.resize(ArmorSource(letters, age_armor_label()).read(mutable_bytes_of(file)));
@@ -201,18 +233,17 @@ FileKind kind_of(std::string_view start) {
     if (const FileKind kind = binary_kind(start); kind != unknown) return kind;
     start = skip_to_content(start);
     if (start.empty()) return empty;
-    if (const FileKind kind = marked_kind(text_marks, start); kind != unknown) return kind;
-    while (!start.empty()) {
-        const std::string_view line = trim(take_line(start));
-        if (!line.empty() && !line.starts_with('#')) return kind_of_line(line);
-    }
-    return unknown;
+    if (const FileKind kind = kind_of_text(start); kind != unknown) return kind;
+    const auto begin = find_armor(start);
+    return begin ? marked_kind(text_marks, start.substr(*begin)) : unknown;
 }
 
 FileKind kind_of(PeekSource& source) {
     // A frame needs no more, so a slow stream of one is not waited for.
     if (binary_kind(source.peek(frame_magic.size())) == frame) return frame;
-    return kind_of(source.peek(start_size));
+    const FileKind kind = kind_of(source.peek(start_size));
+    const auto begin = kind == unknown ? find_armor(source) : std::nullopt;
+    return begin ? kind_of(source.peek(*begin + start_size).substr(*begin)) : kind;
 }
 
 FileKind recognise(PeekSource& source) {
@@ -231,12 +262,11 @@ FileKind recognise(PeekSource& source) {
 
 Error wrong_kind(std::string_view start, const std::string& wanted) {
     const FileKind kind = kind_of(start);
-    if (kind == unknown) return unrecognised(start);
+    if (kind == unknown) return unrecognised(start, wanted);
     if (kind == empty) {
         return {Fault::bad_input, "it is empty", "check that whatever wrote it succeeded"};
     }
-    return {Fault::bad_input,
-            "it is " + std::string(noun_for(kind)) + ", where " + wanted + " is needed",
+    return {Fault::bad_input, mismatch(noun_for(kind), wanted),
             kind == pgp ? "use gpg for it; pkx does not read that format"
                         : "check the order of the arguments, and that this is the file you meant"};
 }
@@ -258,7 +288,7 @@ bool holds_secret(Source& file) {
     const bool has_zeros = std::erase(text, '\0') != 0;
     const bool is_archive =
         has_zeros && !text.starts_with("\xff\xfe") && !text.starts_with("\xfe\xff");
-    constexpr std::string_view padding = " \t\r\n\xef\xbb\xbf\xff\xfe";
+    constexpr std::string_view padding = ">` \t\r\n\xef\xbb\xbf\xff\xfe";
     std::string_view content = trim(text, padding);
     bool saw_json = false;
     // A key may follow comments or certificates. An archive that has one inside is not a key.

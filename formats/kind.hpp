@@ -29,7 +29,8 @@ enum class FileKind {
 [[nodiscard]] bool is_public_key_line(FileKind kind);
 [[nodiscard]] bool is_secret_key(FileKind kind);
 
-/// Text is judged by its first line that is neither blank nor a # comment.
+/// Text is judged by its first line that is neither blank nor a # comment, or if that tells
+/// nothing, by any armor further on.
 [[nodiscard]] FileKind kind_of(std::string_view start);
 [[nodiscard]] FileKind kind_of(PeekSource& source);
 /// The same, and text is left after its byte-order mark and leading white space.

@@ -16,7 +16,7 @@ std::string_view without_byte_order_mark(std::string_view text) {
                     "repaired, so make it again without '>'",
                     Topic::output_file);
     }
-    return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
+    return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
 }
 
 std::string_view take_line(std::string_view& text) {

@@ -7,6 +7,11 @@
 namespace pkx {
 
 constexpr std::string_view white_space = " \t\r\n";
+constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
+[[nodiscard]] inline bool contains(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
 
 [[nodiscard]] std::string_view trim(std::string_view text, std::string_view junk = white_space);
 

@@ -29,7 +29,8 @@ std::string stem_of(const Arguments& arguments) {
     if (!name) {
         const std::filesystem::path stem = default_key_stem();
         if (has_default_key()) {
-            throw Error(Fault::usage, "there is a default secret key already, " + default_key_path(),
+            throw Error(Fault::usage,
+                        "there is a default secret key already, " + default_key_path(),
                         "add --rotate to make a new one and keep the old, or name another with -o");
         }
         make_private_folders(stem.parent_path());
@@ -96,7 +97,8 @@ public:
              std::string(name_of(scheme.tier)) + ")");
         note("its fingerprint is " + to_hex(key.fingerprint()));
         const std::string path = stem_ + ".pub";
-        const std::string line = "pkx pubkey --line " + shell_quoted(path.starts_with('-') ? "./" + path : path);
+        const std::string line =
+            "pkx pubkey --line " + shell_quoted(path.starts_with('-') ? "./" + path : path);
         note("give others " + path +
              (key.bytes().size() > small_key_bytes ? "" : ", or the line from: " + line));
     }

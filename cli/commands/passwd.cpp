@@ -41,11 +41,12 @@ Command passwd_command() {
     return {
         .name = "passwd",
         .summary = "Set, change or remove a secret key's passphrase",
-        .description = {"Rewrites KEY, or your default key, in place and in the same format. The "
-                        "key itself stays the same, so its files still open, and so does any "
-                        "copy made under the old passphrase.",
-                        "At a terminal, an empty answer has pkx make a new passphrase of 125 random "
-                        "bits."},
+        .description =
+            {"Rewrites KEY, or your default key, in place and in the same format. The "
+             "key itself stays the same, so its files still open, and so does any "
+             "copy made under the old passphrase.",
+             "At a terminal, an empty answer has pkx make a new passphrase of 125 random "
+             "bits."},
         .options = {{"remove", 0, "", "Store the key without a passphrase"},
                     new_passphrase_file_option(),
                     new_passphrase_fd_option()},

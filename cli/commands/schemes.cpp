@@ -53,13 +53,25 @@ std::string as_table(const std::vector<SchemeInfo>& schemes) {
     return table_text("llrlrrl", rows);
 }
 
+std::string short_list() {
+    const std::vector<Row> rows{
+        {"CHOOSE", "TO"},
+        {"xwing", "encrypt and sign; the default, and its encryption resists quantum computers"},
+        {"cs", "encrypt with a short key, if quantum computers are no concern"},
+        {"ed25519", "only sign"},
+        {"elgamal", "use 'pkx tally' and 'pkx agree'"},
+        {"calc", "use 'pkx calc'"}};
+    return table_text("ll", rows) + "\nEvery scheme, for study and comparison:\n\n";
+}
+
 void run_schemes(const Arguments& arguments) {
     std::vector<SchemeInfo> schemes;
     for (const std::string& name :
          arguments.operands().empty() ? listed_scheme_names() : arguments.operands()) {
         schemes.push_back(find_scheme(name).info());
     }
-    print(arguments.has("json") ? as_json(schemes) : as_table(schemes));
+    if (arguments.has("json")) return print(as_json(schemes));
+    print((arguments.operands().empty() ? short_list() : "") + as_table(schemes));
 }
 
 } // namespace
@@ -68,12 +80,14 @@ Command schemes_command() {
     return {
         .name = "schemes",
         .summary = "List the schemes",
-        .description = {"Lists each scheme, or those named, with its tier, its estimated strength "
-                        "in bits against classical computers, its tier against quantum ones, its "
-                        "sizes and its uses. Some families "
-                        "take more parameters than are listed; see pkx-schemes(7).",
-                        "A weak scheme is estimated under 112 bits or has a known leak, and needs "
-                        "--allow-weak. An experimental one rests on little-studied assumptions."},
+        .description =
+            {"Starts with the few to choose from; if in doubt, keep the default. Then it "
+             "lists each scheme, or only those named, with its tier, its estimated strength "
+             "in bits against classical computers, its tier against quantum ones, its "
+             "sizes and its uses. Some families "
+             "take more parameters than are listed; see pkx-schemes(7).",
+             "A weak scheme is estimated under 112 bits or has a known leak, and needs "
+             "--allow-weak. An experimental one rests on little-studied assumptions."},
         .options = {json_option()},
         .operands = {"[SCHEME...]", 0, Operands::any_number, Offer::schemes},
         .examples = {{"List them all", "pkx schemes"},

@@ -46,7 +46,8 @@ Descriptor open_named(const std::string& path) {
 
 } // namespace
 
-Input::Input(const std::string& path, const char* if_folder) : path_(path == "-" ? "/dev/stdin" : path) {
+Input::Input(const std::string& path, const char* if_folder)
+    : path_(path == "-" ? "/dev/stdin" : path) {
     const std::optional<int> inherited = descriptor_named(path_);
     if (inherited == STDIN_FILENO) {
         file_ = open_standard_input();
@@ -70,6 +71,10 @@ Input::Input(const std::string& path, const char* if_folder) : path_(path == "-"
         owes_prompt_ = is_terminal();
     }
     remember(path_, status_);
+}
+
+Input::Input(Descriptor stream) : file_(std::move(stream)), status_(file_.status()) {
+    waiter_.emplace();
 }
 
 bool Input::is_terminal() const {

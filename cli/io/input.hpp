@@ -11,6 +11,8 @@ class Input final : public Source, RandomAccess {
 public:
     /// "-" is standard input, which only one Input may use. `if_folder` is the remedy for one.
     explicit Input(const std::string& path, const char* if_folder = "name a file inside it");
+    /// A pipe that pkx made.
+    explicit Input(Descriptor stream);
 
     /// The path, or "standard input".
     [[nodiscard]] const std::string& name() const { return file_.name(); }

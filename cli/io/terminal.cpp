@@ -54,7 +54,8 @@ void note(std::string_view message) {
 }
 
 void warn(std::string_view message, std::string_view remedy) {
-    emit(labelled("warning", "\x1b[1;33m", message) + labelled("hint", "\x1b[1m", remedy));
+    emit(labelled("warning", "\x1b[1;33m", message) +
+         (remedy.empty() ? "" : labelled("hint", "\x1b[1m", remedy)));
 }
 
 void report(const Error& error) {

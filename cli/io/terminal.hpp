@@ -11,6 +11,7 @@ void set_quiet(bool quiet);
 
 /// Silent under --quiet.
 void note(std::string_view message);
+/// The remedy may be empty.
 void warn(std::string_view message, std::string_view remedy);
 void report(const Error& error);
 

@@ -17,6 +17,9 @@
 namespace pkx::cli {
 namespace {
 
+constexpr const char* folder_for_secret_key_remedy =
+    "name the secret key inside it, usually NAME.key";
+
 bool exists(const std::string& path) {
     return access(path.c_str(), F_OK) == 0;
 }
@@ -101,12 +104,12 @@ PublicKey load_public_key(const std::string& path_or_line) {
         MemorySource line(bytes_of(path_or_line));
         return read_public_key(line);
     }
-    Input input(path_or_line);
+    Input input(path_or_line, "name the public key inside it, usually NAME.pub");
     return concerning(input.name(), [&] { return read_public_key(input); });
 }
 
 Identities load_identities(const std::string& path, KeyHost& host) {
-    Input input(path);
+    Input input(path, folder_for_secret_key_remedy);
     return concerning(input.name(), [&] {
         PeekSource source(input);
         const bool is_encrypted = is_age_file(kind_of(source));
@@ -132,7 +135,7 @@ SecretKey SecretKeyFile::unlock(KeyHost& host) {
 SecretKey load_secret_key(const Arguments& arguments) {
     UserHost host(arguments);
     const auto path = arguments.value("identity");
-    Input input(path ? *path : default_key_path());
+    Input input(path ? *path : default_key_path(), folder_for_secret_key_remedy);
     return SecretKeyFile(input).unlock(host);
 }
 

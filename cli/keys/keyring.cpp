@@ -71,7 +71,7 @@ Error Keyring::nothing_opens(const FileReader& file) const {
     const char* cause = keys_were_named_           ? "no given key opens it"
                         : !old_key_paths().empty() ? "no default key, new or old, opens it"
                         : has_default_key()        ? "the default key does not open it"
-                                            : "no key is named, and there is no default key";
+                                                   : "no key is named, and there is no default key";
     return {Fault::wrong_key, cause,
             "name a recipient's secret key with -i; it is encrypted to " + stanza_kinds_of(file)};
 }

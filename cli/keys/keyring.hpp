@@ -8,7 +8,8 @@ namespace pkx::cli {
 
 [[nodiscard]] Option identities_option();
 
-/// From -i, or else the default key and the old ones. Several threads may unlock files at the same time.
+/// From -i, or else the default key and the old ones. Several threads may unlock files at the same
+/// time.
 class Keyring {
 public:
     explicit Keyring(const Arguments& arguments);

@@ -78,7 +78,8 @@ std::string keep_old_key(const SecretKeyFile& key) {
     const bool is_kept = !earlier.empty() && earlier[0].ends_with(tag + ".key") &&
                          has_content(earlier[0], copy.view());
     const std::uint64_t last = earlier.empty() ? 0 : generation_of(earlier[0]);
-    const std::string stem = old_keys_folder() + '/' + std::to_string(last + (is_kept ? 0 : 1)) + tag;
+    const std::string stem =
+        old_keys_folder() + '/' + std::to_string(last + (is_kept ? 0 : 1)) + tag;
     if (!is_kept) {
         Output out(stem + ".key", Content::secret, Replace::nothing);
         out.write(copy.view());

@@ -16,37 +16,28 @@ std::optional<FileFormat> named_format(const Arguments& arguments) {
     return FileFormat{Container::pkx, chosen_format(arguments).value_or(Format::binary)};
 }
 
-Recipients load_one(const std::string& path_or_line, KeyHost& host, std::size_t files) {
-    if (is_key_itself(path_or_line))
-        return only(concerning("-r", [&] {
+std::unique_ptr<Recipient> load_one(const std::string& path_or_line, KeyHost& host,
+                                    std::size_t files) {
+    if (is_key_itself(path_or_line)) {
+        return concerning("-r", [&] {
             return parse_recipient(trim(path_or_line), {"-r", host, files});
-        }));
-    Recipients found = load_recipient_list(path_or_line, host, files);
-    if (found.size() == 1) return found;
-    throw Error(Fault::bad_input, path_or_line + ": it is a list of public keys",
-                "give a list with -R");
+        });
+    }
+    Input input(path_or_line, folder_of_keys_remedy);
+    return concerning(input.name(), [&] {
+        return read_recipient(input, {input.name(), host, files});
+    });
 }
 
 } // namespace
-
-Recipients load_recipient_list(const std::string& path, KeyHost& host, std::size_t files,
-                               const SkipUnusable& skip) {
-    Input input(path);
-    return concerning(input.name(), [&] {
-        Recipients list = read_recipients(input, {input.name(), host, files}, skip);
-        if (!list.empty()) return list;
-        throw Error(Fault::usage, "the list of recipients is empty",
-                    "add a line from 'pkx pubkey --line' for each recipient");
-    });
-}
 
 std::vector<Option> recipient_options() {
     return {
         {"recipient", 'r', "PUB",
          "Encrypt to this pkx, age or SSH public key, a file or a line; may be repeated",
          Offer::files, true},
-        {"recipients-file", 'R', "LIST", "Encrypt to each one-line key in LIST; may be repeated",
-         Offer::files, true},
+        {"recipients-file", 'R', "LIST",
+         "Encrypt to each key, or path of a key, in LIST; may be repeated", Offer::files, true},
         {"passphrase", 'p', "", "Encrypt with a passphrase"},
     };
 }
@@ -63,10 +54,10 @@ ChosenRecipients::ChosenRecipients(const Arguments& arguments, std::string_view 
       host_(arguments, passphrase_option) {
     std::set<std::string> seen;
     for (const std::string& name : arguments.values("recipient")) {
-        if (seen.insert(name).second) add(load_one(name, host_, files));
+        if (seen.insert(name).second) add(only(load_one(name, host_, files)));
     }
     for (const std::string& path : arguments.values("recipients-file")) {
-        add(load_recipient_list(path, host_, files));
+        add(load_recipient_tree(path, host_, files));
     }
     if (arguments.has("passphrase") || host_.has_passphrase()) {
         list_.add(passphrase_recipient([this] { return host_.ask_new_passphrase(); }));

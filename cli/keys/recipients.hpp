@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/keys/key_files.hpp"
+#include "cli/keys/list_files.hpp"
 #include "containers/encrypted_file.hpp"
-#include "containers/keys/key_files.hpp"
 
 namespace pkx::cli {
 
@@ -11,10 +11,6 @@ namespace pkx::cli {
 [[nodiscard]] std::vector<Option> recipient_options();
 /// --format, with age among its choices.
 [[nodiscard]] Option file_format_option(std::string_view help);
-
-/// The keys of one -R, to wrap so many files.
-[[nodiscard]] Recipients load_recipient_list(const std::string& path, KeyHost& host,
-                                             std::size_t files = 1, const SkipUnusable& skip = {});
 
 class ChosenRecipients {
 public:

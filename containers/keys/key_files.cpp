@@ -5,6 +5,8 @@
 #include "containers/keys/scheme_key.hpp"
 #include "containers/keys/ssh_keys.hpp"
 #include "core/topic.hpp"
+#include "formats/foreign.hpp"
+#include "formats/key_list.hpp"
 #include "formats/text.hpp"
 #include "formats/types/types.hpp"
 
@@ -24,30 +26,6 @@ bool is_one_object(FileKind kind) {
     return is_pkx_object(kind) && kind != FileKind::key_line;
 }
 
-std::string_view without_comment(std::string_view line) {
-    return trim(line.substr(0, line.find('#')));
-}
-
-/// Visits each different line that is neither blank nor a comment, with its number.
-void for_each_key(std::string_view text,
-                  const std::function<void(std::string_view, std::size_t)>& visit) {
-    std::set<std::string_view> seen;
-    std::size_t number = 0;
-    for_each_line(text, [&](std::string_view line) {
-        ++number;
-        line = trim(line);
-        if (without_comment(line).empty()) return;
-        // An SSH key's options may hold a #.
-        const bool is_ssh = kind_of(line) == FileKind::ssh_public_key;
-        if (!seen.insert(is_ssh ? line : without_comment(line)).second) return;
-        if (seen.size() > most_recipients) {
-            throw Error(Fault::bad_input, "the list is past the limit of 1,024 keys",
-                        "split it into smaller lists");
-        }
-        visit(line, number);
-    });
-}
-
 Error wrong_half(const char* found, const char* wanted, const char* remedy, Topic topic = {}) {
     return {Fault::usage, std::string("it is ") + found + ", where " + wanted + " is needed",
             remedy, topic};
@@ -58,6 +36,69 @@ Error not_an_identity(std::string_view text) {
         return wrong_half("a public key", "a secret key", "give the secret half of the pair");
     }
     return wrong_kind(text, "a secret key of pkx, age or SSH");
+}
+
+Error no_recipients() {
+    return {Fault::usage, "the list of recipients is empty", "add a public key for each recipient",
+            Topic::key_line};
+}
+
+Recipients parse_recipients(std::string_view file, const KeyContext& context,
+                            const SkipUnusable& skip, const FollowPath& follow) {
+    const FileKind kind = kind_of(file);
+    if (is_age_file(kind) || (kind == FileKind::unknown && foreign_kind(file))) {
+        throw wrong_kind(file, "a public key");
+    }
+    Recipients recipients;
+    bool names_files = false; // whose keys an earlier list may have brought already
+    for_each_key(file, [&](const ListedKey& key) {
+        if (is_one_object(key.kind)) {
+            MemorySource object(bytes_of(key.text));
+            return recipients.push_back(scheme_recipient(read_public_key(object), context.files));
+        }
+        if (auto named = follow ? follow(key.text) : std::nullopt) {
+            std::ranges::move(*named, std::back_inserter(recipients));
+            names_files = true;
+            return;
+        }
+        if (skip && key.kind == FileKind::ssh_public_key) {
+            if (const auto objection = ssh::KeyLine(key.text).objection()) {
+                return skip(objection->about("line " + std::to_string(key.line)));
+            }
+        }
+        if (key.kind == FileKind::unknown && is_key_in_mail(file)) {
+            throw Error(Fault::bad_input, "it is no key, and a list may hold no other text",
+                        "if the file is a message with one armored key, remove all but the armor");
+        }
+        if (key.kind == FileKind::unknown && follow && !key.text.starts_with("----")) {
+            throw Error(Fault::bad_input,
+                        "it is not a one-line public key of pkx, age or SSH, nor a file's path",
+                        "give one key to a line, or its path from the list's folder; start "
+                        "comments with #");
+        }
+        recipients.push_back(parse_recipient(key.text, context));
+    });
+    if (recipients.empty() && !names_files) throw no_recipients();
+    return recipients;
+}
+
+std::unique_ptr<Identity> read_own_identity(Source& object, const KeyContext& context) {
+    const EnvelopeReader reader(object, {secret_key_type, protected_key_type});
+    return scheme_identity(secret_key_from(reader), context);
+}
+
+std::unique_ptr<Identity> parse_identity(const ListedKey& key, const KeyContext& context) {
+    MemorySource object(bytes_of(key.text));
+    if (is_one_object(key.kind)) return read_own_identity(object, context);
+    if (key.kind == FileKind::ssh_secret_key) {
+        return ssh::identity(ssh::SecretKeyFile::read(object), context);
+    }
+    if (key.kind == FileKind::age_secret_key) {
+        return age::parse_identity(without_comment(key.text), context);
+    }
+    if (key.kind != FileKind::unknown) throw not_an_identity(key.text);
+    throw Error(Fault::bad_input, "it is not a secret key of pkx, age or SSH",
+                "keep only keys in the file, and start comments with #");
 }
 
 } // namespace
@@ -87,22 +128,26 @@ std::unique_ptr<Recipient> parse_recipient(std::string_view line, const KeyConte
                 "give one key to a line, and start comments with #");
 }
 
-Recipients read_recipients(Source& source, const KeyContext& context, const SkipUnusable& skip) {
+Recipients read_recipients(Source& source, const KeyContext& context, const SkipUnusable& skip,
+                           const FollowPath& follow) {
     PeekSource start(source);
-    if (is_one_object(kind_of(start))) {
-        return only(scheme_recipient(read_public_key(start), context.files));
-    }
+    if (is_one_frame(start)) return only(scheme_recipient(read_public_key(start), context.files));
     const Buffer whole = read_key_text(start);
-    Recipients recipients;
-    for_each_key(text_of(whole.view()), [&](std::string_view line, std::size_t number) {
-        if (skip && kind_of(line) == FileKind::ssh_public_key) {
-            if (const auto objection = ssh::KeyLine(line).objection()) {
-                return skip(objection->about("line " + std::to_string(number)));
-            }
-        }
-        recipients.push_back(parse_recipient(line, context));
-    });
-    return recipients;
+    return parse_recipients(text_of(whole.view()), context, skip, follow);
+}
+
+std::unique_ptr<Recipient> read_recipient(Source& source, const KeyContext& context) {
+    PeekSource start(source);
+    if (is_one_frame(start)) return scheme_recipient(read_public_key(start), context.files);
+    const Buffer whole = read_key_text(start);
+    const std::string_view file = text_of(whole.view());
+    if (MemorySource mail(whole.view()); is_key_in_mail(file)) {
+        return scheme_recipient(read_public_key(mail), context.files);
+    }
+    Recipients found = parse_recipients(file, context, {}, {});
+    if (found.size() == 1) return std::move(found[0]);
+    throw Error(Fault::bad_input, "it is a list of public keys, where one is needed",
+                "give it as a list", Topic::recipient_list);
 }
 
 SignerKey read_signer(Source& source) {
@@ -114,9 +159,8 @@ SignerKey read_signer(Source& source) {
     }
     const Buffer whole = read_key_text(start);
     std::vector<ssh::PublicKey> keys;
-    for_each_key(text_of(whole.view()), [&](std::string_view line, std::size_t /*number*/) {
-        keys.push_back(ssh::KeyLine(line).key());
-    });
+    for_each_key(text_of(whole.view()),
+                 [&](const ListedKey& key) { keys.push_back(ssh::KeyLine(key.text).key()); });
     if (keys.size() == 1) return keys[0];
     throw Error(Fault::usage, "it holds several keys, where the signer's is needed",
                 "give only that key's line");
@@ -124,25 +168,25 @@ SignerKey read_signer(Source& source) {
 
 Identities read_identities(Source& source, const KeyContext& context) {
     PeekSource start(source);
-    if (is_one_object(kind_of(start))) {
-        const EnvelopeReader reader(start, {secret_key_type, protected_key_type});
-        return only(scheme_identity(secret_key_from(reader), context));
-    }
-    if (kind_of(start) == FileKind::ssh_secret_key) {
-        return only(ssh::identity(ssh::SecretKeyFile::read(start), context));
-    }
+    if (is_one_frame(start)) return only(read_own_identity(start, context));
     Buffer whole = read_key_text(start);
-    const std::string_view text = text_of(whole.view());
-    const FileKind kind = kind_of(text);
+    const std::string_view file = text_of(whole.view());
+    const FileKind kind = kind_of(file);
     if (is_age_file(kind)) return only(locked_identities(std::move(whole), context));
-    if (kind != FileKind::age_secret_key) throw not_an_identity(text);
+    if (MemorySource mail(whole.view()); is_key_in_mail(file)) {
+        return only(read_own_identity(mail, context));
+    }
+    if (!is_one_object(kind) && kind != FileKind::age_secret_key &&
+        kind != FileKind::ssh_secret_key) {
+        throw not_an_identity(file);
+    }
     Identities identities;
-    for_each_key(text, [&](std::string_view line, std::size_t /*number*/) {
-        if (kind_of(line) != FileKind::age_secret_key) {
-            throw Error(Fault::bad_input, "it is not an age secret key",
-                        "give one key to a line, and start comments with #");
-        }
-        identities.push_back(age::parse_identity(without_comment(line), context));
+    for_each_key(file, [&](const ListedKey& key) {
+        // A prompt must tell the keys of one file apart.
+        const std::string place = identities.empty() ? "" : ", line " + std::to_string(key.line);
+        const bool is_line = key.kind == FileKind::age_secret_key;
+        identities.push_back(
+            parse_identity(key, {context.name + (is_line ? "" : place), context.host}));
     });
     return identities;
 }

@@ -18,15 +18,24 @@ namespace pkx {
 /// line.
 using SkipUnusable = std::function<void(const Error&)>;
 
-/// A public key's file, or a list of lines with blank ones and # comments. An Error names the line.
+/// The keys in the file that a list's line names, or nothing if the line names none.
+using FollowPath = std::function<std::optional<Recipients>(std::string_view line)>;
+
+/// Public keys in any spellings, joined, with blank lines and # comments. An Error names the line.
 /// Without `skip`, no line is left out.
 [[nodiscard]] Recipients read_recipients(Source& source, const KeyContext& context,
-                                         const SkipUnusable& skip = {});
+                                         const SkipUnusable& skip = {},
+                                         const FollowPath& follow = {});
+
+/// One public key, which may be armor amid other text. In a list such text could be a mistyped
+/// recipient, so only here is it passed over.
+[[nodiscard]] std::unique_ptr<Recipient> read_recipient(Source& source, const KeyContext& context);
 
 /// One public key of pkx's or of SSH's, which can sign.
 [[nodiscard]] SignerKey read_signer(Source& source);
 
-/// A secret key's file, or a list of age identities, which may itself be under a passphrase.
+/// Secret keys in any spellings, joined, or one armored key amid other text. The file may itself be
+/// an age file under a passphrase.
 [[nodiscard]] Identities read_identities(Source& source, const KeyContext& context);
 
 } // namespace pkx

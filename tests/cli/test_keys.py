@@ -1,11 +1,13 @@
 """Making, naming and protecting keys, and text files as people save them."""
 
+import gzip
 import os
 import textwrap
 from pathlib import Path
 
 import pytest
-from support import Frame, folder_state, read, shell, write
+from support import ROOT, Frame, folder_state, read, shell, write
+from test_terminal import Terminal
 
 pytestmark = pytest.mark.usefixtures("keys")
 
@@ -103,7 +105,18 @@ def test_keys_of_the_wrong_kind_are_named(pkx):
         (b'{"format": "pkx", "version": 2}', "version 2"),
         (b'{"name": "other"}', "not a pkx object"),
         (b'```json\n{"format": "pkx"}\n```', "before the JSON"),
-        (b"plain words", "not a pkx file"),
+        (b"plain words", "plain text, where"),
+        (b"\x01\x02\x03 no magic", "not a pkx file"),
+        (b"\n<!DOCTYPE html>\n<p>pkx1:xwing:AAAA", "a web page"),
+        (b'<?xml version="1.0"?><Error>AccessDenied', "XML document"),
+        (b"{\\rtf1\\ansi -----BEGIN PKX PUBLIC KEY-----\\", "rich text"),
+        (b"%PDF-1.7\n", "PDF"),
+        (gzip.compress(b"text", mtime=0), "gzip"),
+        (b"a".ljust(257, b"\0") + b"ustar\0\n-----BEGIN PKX CIPHERTEXT-----\n", "tar archive"),
+        (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+        (bytes(600), "zero bytes"),
+        ("\u2014\u2013BEGIN PKX CIPHERTEXT\u2014\u2013\n".encode(), "five plain hyphens"),
+        (b"Here: -----BEGIN PKX CIPHERTEXT-----\n", "before the armor's BEGIN"),
     ],
 )
 def test_foreign_files_are_named(pkx, content, words):
@@ -233,3 +246,78 @@ def test_a_secret_key_of_the_wrong_size_is_refused_in_either_container(pkx):
 def test_a_file_whose_name_starts_like_a_key(pkx, name):
     sealed = pkx("encrypt", "-r", write(name, read("alice.pub")), data=b"hi").stdout
     assert pkx("decrypt", "-i", "alice.key", data=sealed).stdout == b"hi"
+
+
+def test_keygen_shows_the_fingerprint_and_a_way_to_share(pkx):
+    said = pkx("keygen", "-o", "-my key").stderr
+    assert pkx.json("inspect", "--json", "./-my key.pub")["fingerprint"] in said
+    assert shell(said.split("the line from: ")[1]).stdout.startswith(b"pkx1:xwing:")
+
+
+def test_pubkey_takes_only_the_true_public_half_in_place_of_a_passphrase(pkx):
+    frozen = ROOT / "tests/data/format-1/files"
+    write("k.key", read(frozen / "protected.key")).chmod(0o600)
+    public = read(frozen / "cs-ristretto255.pub")
+    for beside in (read("bob.pub"), public[:-30], b""):
+        write("k.pub", beside)
+        pkx.refuses(2, "a passphrase is needed", "pubkey", "k.key")
+    write("k.pub", public)
+    assert pkx("pubkey", "k.key").stdout == public
+    pkx("pubkey", "k.key", "--format", "armor", "--force", "-o", "k.pub")
+
+
+def test_a_web_page_is_named_wherever_a_key_belongs(pkx):
+    write("page", "<html>\n<body>Sign in</body>\n</html>\n").chmod(0o600)
+    for use in (["encrypt", "-r"], ["encrypt", "-R"], ["pubkey"], ["inspect"], ["sign", "-i"]):
+        pkx.refuses(4, "a web page", *use, "page")
+
+
+def test_a_folder_gets_advice_that_fits(pkx):
+    os.mkdir("folder")
+    for words, *use in [
+        ("secret key inside", "decrypt", "-i"),
+        ("*.pub", "encrypt", "-r"),
+        ("*.pub", "encrypt", "-R"),
+        ("a file inside", "inspect"),
+        ("a file inside", "encrypt", "--passphrase-file"),
+    ]:
+        said = pkx.refuses(1, "folder is a folder", *use, "folder").stderr
+        assert words in said
+        assert "tar" not in said
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("enc", "'encrypt'?"),
+        ("DECRYPT", "'decrypt'?"),
+        ("decryption", "'decrypt'?"),
+        ("-d", "'decrypt'?"),
+        ("--gen-key", "'keygen'?"),
+        ("rotate", "'keygen --rotate' or 'rekey'?"),
+        ("cast", "'vote cast'?"),
+        ("agree recv", "'receive'?"),
+        ("encrypt --recip", "'--recipient' or '--recipients-file'?"),
+        ("sing", "'sign'?"),
+        ("rm", "hint: see"),
+        ("zip", "hint: see"),
+    ],
+)
+def test_an_unknown_word_gets_a_likely_suggestion_or_none(pkx, typed, meant):
+    pkx.refuses(2, meant, *typed.split())
+
+
+@pytest.mark.parametrize("command", ["decrypt -i alice.key", "inspect", "encrypt -r -"])
+def test_waiting_on_a_terminal_is_said(command):
+    terminal = Terminal(*command.split(), *(["bob.pub"] if command.endswith("-") else []))
+    terminal.answer(b"reading from the terminal", b"\x04")
+    assert terminal.finish() != 0
+
+
+def test_schemes_leads_with_sound_choices(pkx):
+    lead = pkx("schemes").stdout.decode().partition("\n\n")[0]
+    names = [line.split()[0] for line in lead.splitlines()[1:]]
+    listed = pkx.json("schemes", "--json", *names)
+    assert names[0] == listed["default"]
+    assert {scheme["tier"] for scheme in listed["schemes"]} == {"recommended"}
+    assert pkx("schemes", "cs").stdout.startswith(b"SCHEME")
