@@ -2,9 +2,9 @@
 #pragma once
 
 #include "core/io.hpp"
+#include "core/peek_source.hpp"
 #include "formats/base64.hpp"
 #include "formats/object.hpp"
-#include "formats/peek_source.hpp"
 
 #include <exception>
 

@@ -1,7 +1,7 @@
 // Armor as it arrives in mail or chat: after a greeting, in a Markdown fence, or quoted.
 #pragma once
 
-#include "formats/peek_source.hpp"
+#include "core/peek_source.hpp"
 
 namespace pkx {
 

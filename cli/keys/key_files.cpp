@@ -17,9 +17,6 @@
 namespace pkx::cli {
 namespace {
 
-constexpr const char* folder_for_secret_key_remedy =
-    "name the secret key inside it, usually NAME.key";
-
 bool exists(const std::string& path) {
     return access(path.c_str(), F_OK) == 0;
 }

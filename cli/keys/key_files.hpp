@@ -7,6 +7,9 @@
 
 namespace pkx::cli {
 
+constexpr const char* folder_for_secret_key_remedy =
+    "name the secret key inside it, usually NAME.key";
+
 /// $XDG_CONFIG_HOME/pkx/default, to which .key or .pub is added.
 [[nodiscard]] std::string default_key_stem();
 [[nodiscard]] bool has_config_folder();

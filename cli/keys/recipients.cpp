@@ -57,7 +57,12 @@ ChosenRecipients::ChosenRecipients(const Arguments& arguments, std::string_view 
         if (seen.insert(name).second) add(only(load_one(name, host_, files)));
     }
     for (const std::string& path : arguments.values("recipients-file")) {
-        add(load_recipient_tree(path, host_, files));
+        Recipients listed;
+        read_list_tree(path, [&](Input& list, const FollowPath& follow) {
+            std::ranges::move(read_recipients(list, {list.name(), host_, files}, {}, follow),
+                              std::back_inserter(listed));
+        });
+        add(std::move(listed));
     }
     if (arguments.has("passphrase") || host_.has_passphrase()) {
         list_.add(passphrase_recipient([this] { return host_.ask_new_passphrase(); }));

@@ -1,19 +1,19 @@
 #include "cli/keys/signers.hpp"
 
-#include "containers/keys/key_files.hpp"
+#include "cli/keys/list_files.hpp"
 #include "containers/keys/ssh_keys.hpp"
 #include "formats/types/types.hpp"
 
 namespace pkx::cli {
 namespace {
 
-SignerKey load_signer(const std::string& path_or_line, std::string_view option) {
-    if (is_key_itself(path_or_line)) {
-        MemorySource line(bytes_of(path_or_line));
-        return concerning("--" + std::string(option), [&] { return read_signer(line); });
-    }
-    Input input(path_or_line);
-    return concerning(input.name(), [&] { return read_signer(input); });
+void add_signers(const std::string& path_or_line, std::string_view option, Signers& signers) {
+    const auto add = [&](Source& source, const FollowPath& follow) {
+        for (const SignerKey& key : read_signers(source, follow)) signers.add(key);
+    };
+    if (!is_key_itself(path_or_line)) return read_list_tree(path_or_line, add);
+    MemorySource line(bytes_of(path_or_line));
+    concerning("--" + std::string(option), [&] { add(line, {}); });
 }
 
 } // namespace
@@ -27,7 +27,7 @@ Option from_option(std::string_view help) {
 }
 
 AnySecretKey load_any_signing_key(const std::string& path, const Arguments& arguments) {
-    Input key_file(path);
+    Input key_file(path, folder_for_secret_key_remedy);
     const std::string& name = key_file.name();
     PeekSource source(key_file);
     UserHost host(arguments);
@@ -66,7 +66,7 @@ std::optional<Signers> chosen_signers(const Arguments& arguments,
     for (const std::string_view option : options) {
         for (const std::string& value : arguments.values(option)) {
             if (!signers) signers.emplace();
-            signers->add(load_signer(value, option));
+            add_signers(value, option, *signers);
         }
     }
     return signers;

@@ -19,7 +19,7 @@ using AnySecretKey = std::variant<SecretKey, ssh::SecretKey>;
 /// From --sign. An SSH key becomes an ed25519 key.
 [[nodiscard]] std::optional<SecretKey> chosen_signing_key(const Arguments& arguments);
 
-/// From every value of these options, each a file or a line. Empty if none is given.
+/// From every value of these options, each a line, a key's file or a list. Empty if none is given.
 [[nodiscard]] std::optional<Signers>
 chosen_signers(const Arguments& arguments,
                std::initializer_list<std::string_view> options = {"from"});

@@ -38,35 +38,61 @@ Error not_an_identity(std::string_view text) {
     return wrong_kind(text, "a secret key of pkx, age or SSH");
 }
 
-Error no_recipients() {
-    return {Fault::usage, "the list of recipients is empty", "add a public key for each recipient",
+Error no_keys() {
+    return {Fault::usage, "the list of keys is empty", "add a public key for each person",
             Topic::key_line};
 }
 
-Recipients parse_recipients(std::string_view file, const KeyContext& context,
-                            const SkipUnusable& skip, const FollowPath& follow) {
-    const FileKind kind = kind_of(file);
-    if (is_age_file(kind) || (kind == FileKind::unknown && foreign_kind(file))) {
-        throw wrong_kind(file, "a public key");
+/// For a line that is not a public key.
+Error not_a_public_key(std::string_view line) {
+    const FileKind kind = kind_of(line);
+    if (is_secret_key(kind)) {
+        return wrong_half("a secret key", "a public key", "give the public half",
+                          Topic::public_half);
     }
-    Recipients recipients;
-    bool names_files = false; // whose keys an earlier list may have brought already
-    for_each_key(file, [&](const ListedKey& key) {
-        if (is_one_object(key.kind)) {
-            MemorySource object(bytes_of(key.text));
-            return recipients.push_back(scheme_recipient(read_public_key(object), context.files));
+    if (kind != FileKind::unknown) return wrong_kind(line, "a public key");
+    if (line.starts_with("---- BEGIN SSH2 PUBLIC KEY")) {
+        return {Fault::bad_input, "it is an SSH public key as PuTTY saves it",
+                "turn it into one line with 'ssh-keygen -i -f FILE'"};
+    }
+    return {Fault::bad_input, "it is not a one-line public key of pkx, age or SSH",
+            "give one key to a line, and start comments with #"};
+}
+
+/// How to walk a file of public keys.
+struct PublicKeyFile {
+    std::function<void(const PublicKey&)> on_object;
+    std::function<void(const ListedKey&)> on_line;
+    FollowPath follow;
+    bool may_be_mail = false;
+
+    void read(Source& source) const {
+        PeekSource start(source);
+        if (is_one_frame(start)) return on_object(read_public_key(start));
+        const Buffer whole = read_key_text(start);
+        const std::string_view file = text_of(whole.view());
+        const bool is_mail = is_key_in_mail(file);
+        if (MemorySource mail(whole.view()); is_mail && may_be_mail) {
+            return on_object(read_public_key(mail));
         }
-        if (auto named = follow ? follow(key.text) : std::nullopt) {
-            std::ranges::move(*named, std::back_inserter(recipients));
-            names_files = true;
-            return;
+        const FileKind kind = kind_of(file);
+        if (is_age_file(kind) || (kind == FileKind::unknown && foreign_kind(file))) {
+            throw wrong_kind(file, "a public key");
         }
-        if (skip && key.kind == FileKind::ssh_public_key) {
-            if (const auto objection = ssh::KeyLine(key.text).objection()) {
-                return skip(objection->about("line " + std::to_string(key.line)));
-            }
+        bool is_empty = true;
+        for_each_key(file, [&](const ListedKey& key) {
+            is_empty = false;
+            read_entry(key, is_mail);
+        });
+        if (is_empty) throw no_keys();
+    }
+
+    void read_entry(const ListedKey& key, bool is_mail) const {
+        if (MemorySource object(bytes_of(key.text)); is_one_object(key.kind)) {
+            return on_object(read_public_key(object));
         }
-        if (key.kind == FileKind::unknown && is_key_in_mail(file)) {
+        if (follow && follow(key.text)) return;
+        if (key.kind == FileKind::unknown && is_mail) {
             throw Error(Fault::bad_input, "it is no key, and a list may hold no other text",
                         "if the file is a message with one armored key, remove all but the armor");
         }
@@ -76,10 +102,27 @@ Recipients parse_recipients(std::string_view file, const KeyContext& context,
                         "give one key to a line, or its path from the list's folder; start "
                         "comments with #");
         }
-        recipients.push_back(parse_recipient(key.text, context));
-    });
-    if (recipients.empty() && !names_files) throw no_recipients();
-    return recipients;
+        on_line(key);
+    }
+};
+
+Recipients collect_recipients(Source& source, const KeyContext& context, const SkipUnusable& skip,
+                              const FollowPath& follow, bool may_be_mail) {
+    Recipients found;
+    const auto on_object = [&](const PublicKey& key) {
+        found.push_back(scheme_recipient(key, context.files));
+    };
+    const auto on_line = [&](const ListedKey& key) {
+        if (skip && key.kind == FileKind::ssh_public_key) {
+            if (const auto objection = ssh::KeyLine(key.text).objection()) {
+                return skip(objection->about("line " + std::to_string(key.line)));
+            }
+        }
+        found.push_back(parse_recipient(key.text, context));
+    };
+    PublicKeyFile{on_object, on_line, follow, may_be_mail}.read(source);
+    if (found.empty() && !follow) throw no_keys();
+    return found;
 }
 
 std::unique_ptr<Identity> read_own_identity(Source& object, const KeyContext& context) {
@@ -115,55 +158,41 @@ std::unique_ptr<Recipient> parse_recipient(std::string_view line, const KeyConte
     if (kind == FileKind::ssh_public_key) return ssh::recipient(ssh::KeyLine(line).key());
     if (kind == FileKind::age_public_key)
         return age::parse_recipient(without_comment(line), context);
-    if (is_secret_key(kind)) {
-        throw wrong_half("a secret key", "a public key", "give the public half",
-                         Topic::public_half);
-    }
-    if (kind != FileKind::unknown) throw wrong_kind(line, "a public key");
-    if (line.starts_with("---- BEGIN SSH2 PUBLIC KEY")) {
-        throw Error(Fault::bad_input, "it is an SSH public key as PuTTY saves it",
-                    "turn it into one line with 'ssh-keygen -i -f FILE'");
-    }
-    throw Error(Fault::bad_input, "it is not a one-line public key of pkx, age or SSH",
-                "give one key to a line, and start comments with #");
+    throw not_a_public_key(line);
 }
 
 Recipients read_recipients(Source& source, const KeyContext& context, const SkipUnusable& skip,
                            const FollowPath& follow) {
-    PeekSource start(source);
-    if (is_one_frame(start)) return only(scheme_recipient(read_public_key(start), context.files));
-    const Buffer whole = read_key_text(start);
-    return parse_recipients(text_of(whole.view()), context, skip, follow);
+    return collect_recipients(source, context, skip, follow, false);
 }
 
 std::unique_ptr<Recipient> read_recipient(Source& source, const KeyContext& context) {
-    PeekSource start(source);
-    if (is_one_frame(start)) return scheme_recipient(read_public_key(start), context.files);
-    const Buffer whole = read_key_text(start);
-    const std::string_view file = text_of(whole.view());
-    if (MemorySource mail(whole.view()); is_key_in_mail(file)) {
-        return scheme_recipient(read_public_key(mail), context.files);
-    }
-    Recipients found = parse_recipients(file, context, {}, {});
+    Recipients found = collect_recipients(source, context, {}, {}, true);
     if (found.size() == 1) return std::move(found[0]);
     throw Error(Fault::bad_input, "it is a list of public keys, where one is needed",
                 "give it as a list", Topic::recipient_list);
 }
 
-SignerKey read_signer(Source& source) {
-    PeekSource start(source);
-    if (kind_of(start) != FileKind::ssh_public_key) {
-        PublicKey key = read_public_key(start);
+std::vector<SignerKey> read_signers(Source& source, const FollowPath& follow) {
+    std::vector<SignerKey> found;
+    const auto on_object = [&](const PublicKey& key) {
         key.scheme().require(Use::sign);
-        return key;
-    }
-    const Buffer whole = read_key_text(start);
-    std::vector<ssh::PublicKey> keys;
-    for_each_key(text_of(whole.view()),
-                 [&](const ListedKey& key) { keys.push_back(ssh::KeyLine(key.text).key()); });
-    if (keys.size() == 1) return keys[0];
-    throw Error(Fault::usage, "it holds several keys, where the signer's is needed",
-                "give only that key's line");
+        found.emplace_back(key);
+    };
+    const auto on_line = [&](const ListedKey& key) {
+        if (key.kind == FileKind::key_line) {
+            on_object(parse_public_key(without_comment(key.text)));
+        } else if (key.kind == FileKind::ssh_public_key) {
+            found.emplace_back(ssh::KeyLine(key.text).key());
+        } else if (key.kind == FileKind::age_public_key) {
+            throw Error(Fault::usage, "it is an age public key, which checks no signature",
+                        "give the signer's pkx or SSH key");
+        } else {
+            throw not_a_public_key(key.text);
+        }
+    };
+    PublicKeyFile{on_object, on_line, follow, true}.read(source);
+    return found;
 }
 
 Identities read_identities(Source& source, const KeyContext& context) {

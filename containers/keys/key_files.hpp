@@ -18,8 +18,8 @@ namespace pkx {
 /// line.
 using SkipUnusable = std::function<void(const Error&)>;
 
-/// The keys in the file that a list's line names, or nothing if the line names none.
-using FollowPath = std::function<std::optional<Recipients>(std::string_view line)>;
+/// Reads the file that a line of a list names. False if the line names none.
+using FollowPath = std::function<bool(std::string_view line)>;
 
 /// Public keys in any spellings, joined, with blank lines and # comments. An Error names the line.
 /// Without `skip`, no line is left out.
@@ -31,8 +31,8 @@ using FollowPath = std::function<std::optional<Recipients>(std::string_view line
 /// recipient, so only here is it passed over.
 [[nodiscard]] std::unique_ptr<Recipient> read_recipient(Source& source, const KeyContext& context);
 
-/// One public key of pkx's or of SSH's, which can sign.
-[[nodiscard]] SignerKey read_signer(Source& source);
+/// Public keys of pkx's or of SSH's, in a list or in mail. Each must be able to sign.
+[[nodiscard]] std::vector<SignerKey> read_signers(Source& source, const FollowPath& follow = {});
 
 /// Secret keys in any spellings, joined, or one armored key amid other text. The file may itself be
 /// an age file under a passphrase.

@@ -79,3 +79,16 @@ def test_no_line_of_a_list_is_passed_over(pkx):
     for depth in range(20):
         write(f"level{depth}", f"level{depth + 1}\n")
     pkx.refuses(4, "16 levels", "encrypt", "-R", "level0")
+
+
+def test_signers_come_in_the_same_lists(pkx):
+    shell("ssh-keygen -q -t ed25519 -N '' -f id")
+    pkx("keygen", "-s", "cs", "-o", "mute")
+    write("m", "hello")
+    write("more", b"carol@example.org " + read("id.pub"))
+    write("signers", read("alice.pub") + b"more\n")
+    for key, code in (("alice.key", 0), ("id", 0), ("bob.key", 4)):
+        pkx("sign", "-i", key, "--force", "-o", "m.sig", "m")
+        pkx("verify", "-R", "signers", "m", code=code)
+    write("more", "bob.pub\nmute.pub\n")
+    pkx.refuses(2, "mute.pub: a key of scheme cs", "verify", "-R", "signers", "m")

@@ -39,7 +39,7 @@ def test_a_mistyped_passphrase_gets_another_try(pkx, ssh_key, kind):
     write("copy.pkx", read(FROZEN / "passphrase.pkx"))
     if kind == "age key":
         pkx("keygen", "-o", "k")
-        pkx("encrypt", "--force", "-r", "k.pub", "-o", "m.age")
+        pkx("encrypt", "--force", "-r", "k.pub", "-o", "m.age", data=b"hi")
         phrase = ["--passphrase-file", FROZEN / "phrase.txt"]
         pkx("encrypt", "--format", "age", *phrase, "-o", "locked", "k.key")
     terminal = Terminal("decrypt", "--check", *arguments)

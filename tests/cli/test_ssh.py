@@ -298,7 +298,6 @@ def test_signatures_that_must_not_pass(pkx):
     good = write("good", their_signature("ed25519", b"hi"))
     refused(4, "not by the given key", good, "other.pub")
     refused(2, "ecdsa", good, "ecdsa.pub")
-    refused(2, "several keys", good, write("two", read("ed25519.pub") + read("other.pub")))
     refused(4, "version 2", edited(good, lambda b: b[:9] + b"\2" + b[10:]))
     refused(4, "hash 'sha384'", edited(good, lambda b: b.replace(b"sha512", b"sha384")))
     refused(4, "does not match", edited(good, lambda b: b.replace(b"sha512", b"sha256")))
