@@ -56,9 +56,18 @@ void consume_list(const Scene& scene, std::string_view type, ByteView body) {
     KeyedList list = KeyedList::decode(scene.election.scheme(), body);
     require(std::ranges::equal(list.encode(), body));
     list.recipient = scene.keys.public_key.fingerprint();
-    if (type == agree::message_type) return (void)agree::receive(scene.keys.secret_key, list);
+    if (type == agree::unconfirmed_type)
+        return (void)agree::receive_unconfirmed(scene.keys.secret_key, list);
     const tally::NamedList named{"list", list};
     (void)tally::decrypt_vartime(scene.keys.secret_key, tally::add({&named, 1}), 10);
+}
+
+void consume_agreement(const Scene& scene, std::string_view type, ByteView body) {
+    auto message = agree::Message::decode(type, scene.keys.public_key.scheme(), body);
+    require(std::ranges::equal(message.encode(), body));
+    message.list.recipient = scene.keys.public_key.fingerprint();
+    (void)agree::receive(scene.keys.secret_key, message);
+    require(false); // nothing that the fuzzer has was made for this key
 }
 
 /// A voter signs whatever the fuzzer made, so that it reaches the proofs. It can never count.
@@ -87,7 +96,10 @@ void consume(ByteView input) {
     const ByteView body = object.body.view();
     const Scene* scene = scene_of(object.scheme);
     if (scene == nullptr) return;
-    if (type == tally::list_type || type == agree::message_type) consume_list(*scene, type, body);
+    if (type == tally::list_type || type == agree::unconfirmed_type)
+        consume_list(*scene, type, body);
+    if (type == agree::confirmed_type || type == agree::signed_type)
+        consume_agreement(*scene, type, body);
     if (type == vote::election_type) (void)vote::Election(scene->election.scheme(), body);
     if (type == vote::state_type)
         require(std::ranges::equal(vote::State::decode(body).encode(), body));

@@ -85,7 +85,7 @@ TEST_CASE("lists do not depend on the number of threads") {
             tally::NamedList{"", tally::encrypt(keys.public_key, Values(2000, 7), rng)}};
         return std::array{tally::mix(keys.public_key, lists, rng).elements,
                           tally::add(lists).elements,
-                          agree::send(keys.public_key, 2000, rng).message.elements};
+                          agree::send(keys.public_key, 2000, rng).message.list.elements};
     };
     CHECK((run(1) == run(3)));
 }
@@ -181,7 +181,7 @@ TEST_CASE("an element of the torus that is outside the subgroup is refused") {
           }) == "list: " + refusal);
     CHECK(cause_of([&] { return tally::decrypt_vartime(keys.secret_key, list, 9); }) == refusal);
     list.count *= 2;
-    CHECK(cause_of([&] { return agree::receive(keys.secret_key, list); }) == refusal);
+    CHECK(cause_of([&] { return agree::receive_unconfirmed(keys.secret_key, list); }) == refusal);
 }
 
 TEST_CASE("both sides get the same keys, and all differ") {
