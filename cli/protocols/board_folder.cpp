@@ -5,6 +5,8 @@
 #include "cli/io/terminal.hpp"
 #include "protocols/keyed_list.hpp"
 
+#include <variant>
+
 namespace pkx::cli {
 namespace {
 
@@ -16,6 +18,7 @@ constexpr std::string_view election_file = "election.pkx";
 constexpr std::size_t most_entries = 4 * vote::most_voters;
 /// The largest election, as JSON.
 constexpr std::size_t most_file_bytes = 8 * MiB;
+constexpr Microseconds reading_cost(15);
 
 Error stray(const std::string& cause) {
     return {Fault::bad_input, cause, "a board holds only intact posts: restore it, or take it off"};
@@ -25,19 +28,18 @@ Error stray(const std::string& cause) {
 void require_plain_file(const fs::path& path) {
     struct stat status {};
     if (lstat(path.c_str(), &status) != 0) throw system_error("open", path);
-    if (!S_ISREG(status.st_mode)) throw stray(path.string() + " is not a regular file");
+    if (!S_ISREG(status.st_mode)) throw stray("it is not a regular file");
     if (static_cast<std::size_t>(status.st_size) > most_file_bytes) {
-        throw stray(path.string() + " is past the limit of 8 MiB for a file on a board");
+        throw stray("it is past the limit of 8 MiB for a file on a board");
     }
 }
 
 vote::Election read_election(const fs::path& path) {
     require_plain_file(path);
     Input input(path);
-    const EnvelopeReader reader = read_envelope(input, {vote::election_type});
-    return concerning(input.name(), [&] {
-        return vote::Election(find_stored_group(reader.object().scheme), reader.object().body);
-    });
+    const EnvelopeReader reader(input, {vote::election_type, vote::trustee_election_type});
+    const Object& object = reader.object();
+    return {find_stored_group(object.scheme), object.body, object.type->name};
 }
 
 vote::Post read_post(const fs::path& path) {
@@ -46,14 +48,12 @@ vote::Post read_post(const fs::path& path) {
     try {
         const EnvelopeReader reader(input);
         const Object& object = reader.object();
-        for (const Round round : vote::rounds) {
-            if (object.type->name != type_of(round)) continue;
-            return vote::Post::decode(round, object.scheme, object.body);
-        }
-        throw stray("it is " + object.type->noun() + ", not a post");
+        const std::optional<Round> round = vote::round_of(object.type->name);
+        if (!round) throw stray("it is " + object.type->noun() + ", not a post");
+        return vote::Post::decode(*round, object.scheme, object.body);
     } catch (const Error& error) {
         if (error.fault() == Fault::system) throw;
-        throw stray(error.cause()).about(input.name());
+        throw stray(error.cause());
     }
 }
 
@@ -87,32 +87,74 @@ void BoardFolder::create(const vote::Election& election) const {
         throw Error(Fault::usage, path_.string() + " is not empty",
                     "give each election a new folder; not even --force reuses one");
     }
-    save(path_ / election_file, {vote::election_type, election.scheme().name(), election.body()});
+    save(path_ / election_file, {election.type(), election.scheme().name(), election.body()});
     sync_folder(path_ / "..");
 }
 
-vote::Board BoardFolder::read() const {
-    std::vector<fs::path> paths = entries();
-    if (std::erase(paths, path_ / election_file) == 0) {
+vote::Election BoardFolder::election() const {
+    const fs::path path = path_ / election_file;
+    if (std::error_code unknown; !fs::exists(fs::symlink_status(path, unknown))) {
+        (void)entries(); // says so if the folder itself cannot be read
         throw Error(Fault::bad_input, path_.string() + " is not a board: it has no election.pkx",
                     "name the folder that 'pkx vote create' made");
     }
-    vote::Election election = read_election(path_ / election_file);
+    vote::Election election = concerning(path, [&] { return read_election(path); });
+    const std::string id = to_hex(election.id());
+    if (wanted_id_.value_or(id) != id) {
+        throw Error(Fault::bad_input, "the board holds another election, " + id,
+                    "check the whole ID with the organiser; until then, post nothing");
+    }
+    return election;
+}
+
+std::vector<fs::path> BoardFolder::post_paths() const {
+    std::vector<fs::path> paths = entries();
+    std::erase(paths, path_ / election_file);
+    return paths;
+}
+
+vote::Board BoardFolder::board(const vote::Election& election) const {
+    const std::vector<fs::path> paths = post_paths();
     std::vector<vote::NamedPost> posts(paths.size());
-    vote::check_all(paths.size(), Microseconds(15), report, [&](std::size_t i) {
-        posts[i] = {paths[i], read_post(paths[i])};
+    vote::check_all(paths.size(), reading_cost, report, [&](std::size_t i) {
+        posts[i] = {paths[i], concerning(paths[i], [&] { return read_post(paths[i]); })};
     });
-    return {std::move(election), std::move(posts), report};
+    return {election, std::move(posts), report};
+}
+
+vote::Ledger BoardFolder::ledger(const vote::Election& election,
+                                 std::optional<std::size_t> only_voter) const {
+    const std::vector<fs::path> paths = post_paths();
+    std::vector<std::variant<vote::Post, std::string>> contents(paths.size());
+    parallel_for(paths.size(), reading_cost, [&](std::size_t i) {
+        try {
+            contents[i] = read_post(paths[i]);
+        } catch (const Error& error) {
+            contents[i] = error.cause();
+        }
+    });
+    std::vector<vote::NamedPost> posts;
+    std::vector<vote::Finding> strays;
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+        vote::Post* post = std::get_if<vote::Post>(&contents[i]);
+        if (post == nullptr) {
+            strays.push_back({paths[i], std::get<std::string>(contents[i])});
+        } else if (post->round != Round::encrypted_ballot ||
+                   post->author == only_voter.value_or(post->author)) {
+            posts.push_back({paths[i], std::move(*post)});
+        }
+    }
+    return {election, std::move(posts), std::move(strays)};
 }
 
 std::string BoardFolder::post(const vote::Post& post) const {
-    const fs::path path =
-        path_ / (name_of(post.round) + "-" + std::to_string(post.voter + 1) + ".pkx");
-    const SecretBytes body = post.encode();
-    if (std::error_code absent; fs::exists(fs::symlink_status(path, absent))) {
-        throw Error(Fault::usage, path.string() + " is taken by another post",
-                    "rename that file; a post counts by its content");
+    const std::string stem = name_of(post.round) + "-" + std::to_string(post.author + 1);
+    fs::path path = path_ / (stem + ".pkx");
+    std::error_code absent;
+    for (std::size_t n = 2; fs::exists(fs::symlink_status(path, absent)); ++n) {
+        path = path_ / (stem + "-" + std::to_string(n) + ".pkx");
     }
+    const SecretBytes body = post.encode();
     save(path, {type_of(post.round), post.scheme, body});
     return path;
 }

@@ -1,4 +1,4 @@
-"""pkx vote: whole elections, and every way of cheating in one."""
+"""pkx vote without trustees: whole elections, and every way of cheating in one."""
 
 import os
 import shutil
@@ -29,6 +29,8 @@ def board(pkx, voters):
 
 def post(pkx, step, name, *options, folder="board", code=0):
     vote = VOTES[name].encode() + b"\r\n"
+    if step == "register" and "--election" not in options:
+        options += ("--election", read(f"{folder}/election.pkx")[-32:].hex())
     return pkx("vote", step, "-i", f"{name}.key", *options, folder, data=vote, code=code)
 
 
@@ -182,7 +184,9 @@ def test_strays_on_the_board_are_all_named(pkx, finished):
     write("board/notes.txt", "hello")
     shutil.copy("ann.pub", "board")
     os.mkfifo("board/pipe")
-    count_stops(pkx, "ballot-1.pkx: ", "notes.txt: ", "a public key, not a post", "pipe is not a")
+    count_stops(
+        pkx, "ballot-1.pkx: ", "notes.txt: ", "a public key, not a post", "pipe: it is not a"
+    )
 
 
 def test_steps_come_in_order_and_once(pkx, board):
@@ -207,6 +211,37 @@ def test_steps_come_in_order_and_once(pkx, board):
         pkx.refuses(3, "not on the roster", "vote", step, "-i", "dee.key", "board")
     pkx.refuses(2, "not empty", *CREATE, *ROSTER, "--force", "board")
     assert folder_state() == before
+
+
+def test_a_removed_ballot_is_only_ever_posted_again(pkx, board):
+    run(pkx, STEPS[:2])
+    post(pkx, "cast", "ann")
+    ballot = read("board/ballot-1.pkx")
+    Path("board/ballot-1.pkx").unlink()
+    before = folder_state()
+    pkx.refuses(2, "another choice", "vote", "cast", "-i", "ann.key", "--choice=no", "board")
+    assert folder_state() == before
+    cai().preparation(random_shares(3)).save("board")  # on which a new ballot would differ
+    pkx("vote", "cast", "-i", "ann.key", "--choice=1", "board")
+    assert read("board/ballot-1.pkx") == ballot
+
+
+def test_nobody_joins_a_swapped_board(pkx, board):
+    shutil.rmtree("board")
+    pkx("keygen", "-s", "ed25519", "-o", "mallory")
+    pkx(*CREATE, "-r", "ann.pub", "-r", "mallory.pub", "board")
+    before = folder_state()
+    assert (
+        "mallory"
+        in pkx.refuses(2, "--election", "vote", "register", "-i", "ann.key", "board").stderr
+    )
+    assert "another election" in post(pkx, "register", "ann", "--election", board, code=4).stderr
+    assert folder_state() == before
+
+
+def test_a_missing_ballot_is_no_reason_to_vote_again(pkx, finished):
+    Path("board/ballot-3.pkx").unlink()
+    count_stops(pkx, "do not vote again with a voter left out")
 
 
 def test_a_state_is_never_lost_or_published(pkx, board):
@@ -270,6 +305,10 @@ def test_frozen_boards_count_and_their_states_cast(pkx, group):
     shutil.copytree(folder / group, "board")
     assert pkx.json("vote", "count", "--json", "board")["yes"] == 1
     Path("board/ballot-1.pkx").unlink()
-    secrets = ("-i", folder / "ann.key", "--state", folder / f"{group}.state")
+    secrets = ("-i", folder / "ann.key", "--state", shutil.copy(folder / f"{group}.state", "state"))
     pkx("vote", "cast", *secrets, "--choice", "no", "--allow-weak", "board")
     assert pkx.json("vote", "count", "--json", "board")["yes"] == 0
+    Path("board/ballot-1.pkx").unlink()
+    pkx.refuses(
+        2, "another choice", "vote", "cast", *secrets, "--choice=1", "--allow-weak", "board"
+    )

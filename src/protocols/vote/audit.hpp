@@ -53,7 +53,7 @@ private:
     [[nodiscard]] Proofs<G> proofs(const Post& post) const { return {group_, post.statement()}; }
 
     void take_registration(const Post& post) {
-        const Element& key = keys_[post.voter] = read_list(group_, post.elements, 1).front();
+        const Element& key = keys_[post.author] = read_list(group_, post.elements, 1).front();
         // Its shares would all be 1, whatever their exponents, and any ballot would pass.
         if (equal_vartime(group_, key, group_.identity())) throw damaged("its key is the identity");
         if (!proofs(post).verify_key(key, post.proof)) {
@@ -73,8 +73,8 @@ private:
     }
 
     void take_ballot(const Post& post) {
-        const Element& ballot = ballots_[post.voter] = read_list(group_, post.elements, 1).front();
-        if (!proofs(post).verify_ballot(claim(post.voter, ballot), post.proof)) {
+        const Element& ballot = ballots_[post.author] = read_list(group_, post.elements, 1).front();
+        if (!proofs(post).verify_ballot(claim(post.author, ballot), post.proof)) {
             throw damaged("it does not prove that its vote is 0 or 1");
         }
     }

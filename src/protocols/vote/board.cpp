@@ -3,8 +3,11 @@
 namespace pkx::vote {
 namespace {
 
-Error intruder(const std::string& cause) {
-    return {Fault::bad_input, cause, "take it off the board, and find out who put it there"};
+/// Whoever hides a ballot can count with it, and a second total would then give it away.
+std::string restart_advice(Round round) {
+    return round == Round::ballot
+               ? "do not vote again with a voter left out: the two totals would reveal that vote"
+               : "if nobody has cast yet, start again with trustees, who need not wait for anyone";
 }
 
 } // namespace
@@ -31,40 +34,28 @@ Board::Board(Election election, std::vector<NamedPost> posts, Report report)
     for (auto& round : slots_) round.resize(election_.size());
     check_all(posts_.size(), Microseconds(50), report_, [&](std::size_t i) {
         digests_[i] = posts_[i].post.digest();
-        concerning(posts_[i].name, [&] { authenticate(posts_[i].post, digests_[i]); });
+        concerning(posts_[i].name, [&] { election_.authenticate(posts_[i].post, digests_[i]); });
     });
     for (std::size_t i = posts_.size(); i-- > 0;) {
-        slots_[index_of(posts_[i].post.round)][posts_[i].post.voter] = i; // the first stays
+        slots_[index_of(posts_[i].post.round)][posts_[i].post.author] = i; // the first stays
     }
     check_all(posts_.size(), Microseconds(0), report_,
               [&](std::size_t i) { concerning(posts_[i].name, [&] { require_single(i); }); });
 }
 
-void Board::authenticate(const Post& post, const Digest& digest) const {
-    if (post.election != election_.id() || post.scheme != election_.scheme().name()) {
-        throw intruder("it is copied from another election");
-    }
-    if (post.voter >= election_.size())
-        throw intruder("it is forged: its voter is not on the roster");
-    if (!election_.verifier(post.voter).verify(digest, post.signature)) {
-        throw intruder("it is forged or altered: it claims to be " + describe(post) +
-                       ", but the signature does not match");
-    }
-}
-
 void Board::require_single(std::size_t index) const {
     const Post& post = posts_[index].post;
-    const std::size_t first = slot(post.round, post.voter);
+    const std::size_t first = slot(post.round, post.author);
     if (first == index) return;
     if (digests_[first] == digests_[index]) {
         throw Error(Fault::bad_input,
-                    "it is a copy of " + posts_[first].name + ", " + describe(post),
+                    "it is a copy of " + posts_[first].name + ", " + election_.describe(post),
                     "take one of the two off the board");
     }
     throw Error(Fault::bad_input,
-                describe(post) + " is doubled: that voter signed both this and " +
+                election_.describe(post) + " is doubled: that voter signed both this and " +
                     posts_[first].name,
-                "nobody may choose between them, so hold a new election");
+                "nobody may choose between them; " + restart_advice(post.round));
 }
 
 Digest Board::basis(Round round) const {
@@ -78,13 +69,17 @@ Digest Board::basis(Round round) const {
 }
 
 void Board::require_complete(Round round) const {
-    std::string absent;
+    std::vector<std::size_t> absent;
     for (std::size_t voter = 0; voter < election_.size(); ++voter) {
-        if (!has(round, voter)) absent += (absent.empty() ? "" : ", ") + election_.describe(voter);
+        if (!has(round, voter)) absent.push_back(voter);
     }
     if (absent.empty()) return;
-    throw Error(Fault::bad_input, "the " + name_of(round) + " is missing from " + absent,
-                "wait for every voter, or hold a new election without those who are absent");
+    throw Error(Fault::bad_input,
+                "the " + name_of(round) + " is missing from " + election_.describe(absent),
+                (round == Round::ballot
+                     ? "wait, and have a voter whose ballot was lost cast again; "
+                     : "wait for every voter; ") +
+                    restart_advice(round));
 }
 
 void Board::verify_round(Round round, Microseconds each,
@@ -93,25 +88,21 @@ void Board::verify_round(Round round, Microseconds each,
     const Digest expected = basis(round);
     check_all(election_.size(), each, report_, [&](std::size_t voter) {
         const NamedPost& named = posts_[slot(round, voter)];
-        const std::string subject = named.name + ", " + describe(named.post);
+        const std::string subject = named.name + ", " + election_.describe(named.post);
         if (named.post.basis != expected) {
             // This need not be its voter's fault, and the board cannot show whose it is.
             throw Error(
                 Fault::bad_input,
                 subject + ": it was made for other earlier posts than the board now holds",
-                "an earlier post may have been replaced: restore it, or hold a new election");
+                "an earlier post may have been replaced: restore it from a copy of the board");
         }
         try {
             verify(named.post);
         } catch (const Error& error) {
             throw Error(Fault::bad_input, subject + ": " + error.cause(),
-                        "that voter signed an invalid post; hold a new election without them");
+                        "that voter signed an invalid post; " + restart_advice(round));
         }
     });
-}
-
-std::string Board::describe(const Post& post) const {
-    return "the " + name_of(post.round) + " of " + election_.describe(post.voter);
 }
 
 } // namespace pkx::vote

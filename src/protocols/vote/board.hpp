@@ -3,7 +3,6 @@
 
 #include "core/parallel.hpp"
 #include "protocols/vote/election.hpp"
-#include "protocols/vote/post.hpp"
 
 #include <optional>
 
@@ -16,11 +15,6 @@ using Report = std::function<void(const Error&)>;
 /// Runs check(i) for each i below count, on all cores, and reports their Errors in that way.
 void check_all(std::size_t count, Microseconds each, const Report& report,
                const std::function<void(std::size_t)>& check);
-
-struct NamedPost {
-    std::string name; ///< for errors
-    Post post;
-};
 
 class Board {
 public:
@@ -44,10 +38,8 @@ private:
     [[nodiscard]] std::size_t slot(Round round, std::size_t voter) const {
         return slots_[index_of(round)][voter].value();
     }
-    void authenticate(const Post& post, const Digest& digest) const;
     void require_single(std::size_t index) const;
     void require_complete(Round round) const;
-    [[nodiscard]] std::string describe(const Post& post) const;
 
     Election election_;
     std::vector<NamedPost> posts_;

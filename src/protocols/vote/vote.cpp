@@ -1,17 +1,10 @@
 #include "protocols/vote/vote.hpp"
 
-#include "core/codec.hpp"
-#include "core/topic.hpp"
 #include "protocols/vote/audit.hpp"
 #include "schemes/elgamal/keys.hpp"
 
 namespace pkx::vote {
 namespace {
-
-Error wrong_state(const std::string& cause) {
-    return {Fault::wrong_key, cause, "give the state from the registration on this board",
-            Topic::voter_state};
-}
 
 Scalar exponent_of(const ScalarField& field, const Election& election, const SecretKey& key,
                    const State& state) {
@@ -27,10 +20,7 @@ template <class Fill>
 Post make_post(const Board& board, Round round, const SecretKey& key, Rng& rng, Progress& progress,
                const Fill& fill) {
     const Election& election = board.election();
-    Post post{.round = round,
-              .scheme = election.scheme().name(),
-              .election = election.id(),
-              .voter = require_turn(board, round, key.fingerprint())};
+    Post post = election.draft(round, require_turn(board, round, key.fingerprint()));
     elgamal::visit_group(election.scheme(), [&](const auto& group) {
         const Audit audit(group, board, index_of(round), progress);
         post.basis = board.basis(round);
@@ -45,34 +35,10 @@ Post make_post(const Board& board, Round round, const SecretKey& key, Rng& rng, 
 
 } // namespace
 
-State State::decode(ByteView body) {
-    ByteReader reader(body, "the state");
-    State state{reader.array<sizeof(Digest)>(), reader.array<sizeof(Fingerprint)>(),
-                Seed(reader.raw(Seed::size).first<Seed::size>())};
-    reader.finish();
-    return state;
-}
-
-SecretBytes State::encode() const {
-    return ByteWriter().raw(election).raw(voter).raw(seed.view()).take();
-}
-
-void State::require_for(const Election& held, const Fingerprint& key) const {
-    if (election != held.id()) throw wrong_state("the state is of another election");
-    if (voter != key) throw wrong_state("the state is of another voter");
-}
-
-State new_state(const Election& election, const SecretKey& key, Rng& rng) {
-    return {election.id(), key.fingerprint(), rng.draw<Seed>()};
-}
-
 std::size_t require_turn(const Board& board, Round round, const Fingerprint& key) {
     const std::size_t voter = board.election().index_of(key);
     if (!board.has(round, voter)) return voter;
-    throw Error(Fault::usage,
-                "the " + name_of(round) + " of " + board.election().describe(voter) +
-                    " is already on the board",
-                "a post is final", Topic::board_status);
+    throw already_posted(board.election(), round, voter);
 }
 
 Post register_voter(const Board& board, const SecretKey& key, const State& state, Rng& rng) {
@@ -107,15 +73,15 @@ Post cast(const Board& board, const SecretKey& key, const State& state, ct::Mask
         const Scalar a = exponent_of(field, board.election(), key, state);
         // The verdict is the same for every voter who goes on to cast.
         if (!ct::declassify(
-                group.equal(power(group, group.generator(), a), audit.keys()[post.voter]))) {
+                group.equal(power(group, group.generator(), a), audit.keys()[post.author]))) {
             throw wrong_state("the state is not the one behind this voter's registration");
         }
-        const auto mask = power(group, audit.received()[post.voter], field.invert(a));
+        const auto mask = power(group, audit.received()[post.author], field.invert(a));
         Elements<G> ballot{group.select(is_yes, group.multiply(mask, audit.f()), mask)};
         post.elements = publish_list(group, ballot);
         Rng nonces = coins.add(bytes_of(a.limbs())).add(is_yes.bits()).stream();
         post.proof = Proofs(group, post.statement())
-                         .prove_ballot(audit.claim(post.voter, ballot[0]), a, is_yes, nonces);
+                         .prove_ballot(audit.claim(post.author, ballot[0]), a, is_yes, nonces);
     };
     return make_post(board, Round::ballot, key, rng, progress, fill);
 }

@@ -3,25 +3,9 @@
 #pragma once
 
 #include "protocols/vote/board.hpp"
+#include "protocols/vote/state.hpp"
 
 namespace pkx::vote {
-
-constexpr std::string_view state_type = "vote-state";
-
-/// What a voter keeps from registering until casting. With the signing key it gives the voter's
-/// exponent, and so the vote; once it is destroyed, the signing key alone does not.
-struct State {
-    [[nodiscard]] static State decode(ByteView body);
-    [[nodiscard]] SecretBytes encode() const;
-    /// A wrong-key Error unless it was made for this election and this key.
-    void require_for(const Election& held, const Fingerprint& key) const;
-
-    Digest election;
-    Fingerprint voter;
-    Seed seed;
-};
-
-[[nodiscard]] State new_state(const Election& election, const SecretKey& key, Rng& rng);
 
 /// A usage Error if the key's voter has posted in this round. Returns that voter's index.
 std::size_t require_turn(const Board& board, Round round, const Fingerprint& key);

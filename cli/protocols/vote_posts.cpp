@@ -1,0 +1,142 @@
+#include "cli/protocols/choice.hpp"
+#include "cli/protocols/participant.hpp"
+#include "cli/protocols/progress.hpp"
+#include "cli/protocols/vote_actions.hpp"
+#include "cli/protocols/vote_text.hpp"
+#include "protocols/keyed_list.hpp"
+#include "protocols/vote/vote.hpp"
+
+namespace pkx::cli {
+namespace {
+
+using vote::Role;
+using vote::Round;
+
+vote::Election election_with(const Arguments& arguments, bool needs_trustees) {
+    vote::Election election = BoardFolder(arguments).election();
+    if (election.has_trustees() == needs_trustees) return election;
+    if (needs_trustees) {
+        throw Error(Fault::usage, "this election has no trustees",
+                    "each voter runs 'pkx vote register', then 'prepare', then 'cast'");
+    }
+    throw Error(Fault::usage, "this election has trustees, so voters neither register nor prepare",
+                "each voter only runs 'pkx vote cast'");
+}
+
+vote::Board board_for(const Participant& voter, Round round) {
+    vote::Board board = voter.folder().board(voter.election());
+    vote::require_turn(board, round, voter.key().fingerprint());
+    return board;
+}
+
+/// Posts the ballot that the state holds, or else the one that make(choice) gives.
+void cast_once(const Arguments& arguments, Participant& voter, vote::State& state,
+               const std::function<vote::Post(std::uint64_t)>& make) {
+    const std::uint64_t choice = read_choice(arguments, voter.election());
+    if (const auto ballot = state.recall_ballot(voter.election(), voter.key(), choice)) {
+        warn("the ballot that you cast is not on the board, so it is posted again",
+             "if it was there before, find out who took it off");
+        voter.publish(*ballot);
+        return;
+    }
+    const vote::Post ballot = make(choice);
+    state.record_ballot(ballot, voter.key(), choice);
+    voter.publish(state, ballot);
+}
+
+void cast_without_trustees(const Arguments& arguments, Participant& voter, Rng& rng) {
+    const vote::Board board = board_for(voter, Round::ballot);
+    vote::State state = voter.load_state();
+    cast_once(arguments, voter, state, [&](std::uint64_t choice) {
+        return with_progress("verifying", [&](Progress& progress) {
+            return vote::cast(board, voter.key(), state, ct::Mask::from_bit(choice), rng, progress);
+        });
+    });
+    note("once every voter has cast, anyone can run 'pkx vote count'");
+}
+
+void cast_with_trustees(const Arguments& arguments, Participant& voter, Rng& rng) {
+    vote::Ledger ledger = voter.folder().ledger(voter.election(), voter.index());
+    if (!ledger.entries(Round::encrypted_ballot, voter.index()).empty()) {
+        throw vote::already_posted(voter.election(), Round::encrypted_ballot, voter.index());
+    }
+    vote::State state = voter.join(rng);
+    if (state.ballot.empty()) vote::require_voting(ledger);
+    cast_once(arguments, voter, state,
+              [&](std::uint64_t choice) { return vote::cast(ledger, voter.key(), choice, rng); });
+    note("that is all for a voter; once the trustees have opened, anyone can run 'pkx vote count'");
+}
+
+vote::Publish publisher(Participant& trustee) {
+    return [&trustee](const vote::State& state, const vote::Post& post) {
+        return trustee.publish(state, post);
+    };
+}
+
+void tell_trustee(const vote::Election& election, const vote::Standing& standing) {
+    constexpr std::array early{Round::commitment, Round::dealing, Round::closing, Round::shuffle};
+    const bool must_return = std::ranges::count(early, standing.next) != 0;
+    note(next_step(election, standing) + (must_return ? "; then run this again" : ""));
+}
+
+} // namespace
+
+void register_voter(const Arguments& arguments) {
+    Participant voter(arguments, election_with(arguments, false), Role::voter);
+    const vote::Board board = board_for(voter, Round::registration);
+    Rng rng = Rng::system();
+    const vote::State state = voter.join(rng);
+    voter.publish(state, vote::register_voter(board, voter.key(), state, rng));
+    note("once every voter has registered, run 'pkx vote prepare'");
+}
+
+void prepare_voter(const Arguments& arguments) {
+    const Participant voter(arguments, election_with(arguments, false), Role::voter);
+    Rng rng = Rng::system();
+    voter.publish(vote::prepare(board_for(voter, Round::preparation), voter.key(), rng));
+    note("once every voter has prepared, run 'pkx vote cast'");
+}
+
+void cast_ballot(const Arguments& arguments) {
+    Participant voter(arguments, BoardFolder(arguments).election(), Role::voter);
+    Rng rng = Rng::system();
+    if (voter.election().has_trustees()) return cast_with_trustees(arguments, voter, rng);
+    cast_without_trustees(arguments, voter, rng);
+}
+
+void set_up_trustee(const Arguments& arguments) {
+    Participant trustee(arguments, election_with(arguments, true), Role::trustee);
+    vote::Ledger ledger = trustee.folder().ledger(trustee.election());
+    Rng rng = Rng::system();
+    const bool is_new = ledger.entries(Round::commitment, trustee.index()).empty();
+    vote::State state = is_new ? trustee.join(rng) : trustee.load_state();
+    const vote::Standing standing = with_findings(ledger, [&] {
+        return vote::set_up(ledger, trustee.key(), state, publisher(trustee), rng);
+    });
+    if (standing.next == Round::encrypted_ballot) note("the joint key is ready");
+    tell_trustee(trustee.election(), standing);
+}
+
+void open_ballots(const Arguments& arguments) {
+    Participant trustee(arguments, election_with(arguments, true), Role::trustee);
+    vote::Ledger ledger = trustee.folder().ledger(trustee.election());
+    vote::State state = trustee.load_state();
+    const auto object = [&](const Error& error) {
+        if (arguments.has("ignore-missing")) return;
+        throw Error(error.fault(), error.cause(),
+                    error.remedy() + "; if it cannot be had, --ignore-missing closes without it");
+    };
+    Rng rng = Rng::system();
+    const vote::Standing standing = with_findings(ledger, [&] {
+        return with_progress("verifying", [&](Progress& progress) {
+            return vote::open(ledger, trustee.key(), state, publisher(trustee), object, rng,
+                              progress);
+        });
+    });
+    note("the ballots of " + std::to_string(standing.voters.size()) + " of " +
+         std::to_string(trustee.election().size()) + " voters count, as set " +
+         abbreviated(standing.ballots));
+    tell_trustee(trustee.election(), standing);
+}
+
+} // namespace pkx::cli

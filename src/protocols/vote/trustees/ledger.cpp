@@ -1,0 +1,94 @@
+#include "protocols/vote/trustees/ledger.hpp"
+
+#include "core/parallel.hpp"
+
+namespace pkx::vote {
+
+Ledger::Ledger(Election election, std::vector<NamedPost> posts, std::vector<Finding> strays)
+    : election_(std::move(election)), findings_(std::move(strays)) {
+    std::vector<Digest> digests(posts.size());
+    std::vector<std::string> objections(posts.size());
+    parallel_for(posts.size(), Microseconds(100), [&](std::size_t i) {
+        digests[i] = posts[i].post.digest();
+        try {
+            election_.authenticate(posts[i].post, digests[i]);
+        } catch (const Error& error) {
+            objections[i] = error.cause();
+        }
+    });
+    for (std::size_t i = 0; i < posts.size(); ++i) {
+        if (objections[i].empty()) {
+            insert({std::move(posts[i].name), std::move(posts[i].post), digests[i]});
+        } else {
+            findings_.push_back({std::move(posts[i].name), std::move(objections[i])});
+        }
+    }
+}
+
+const Entry& Ledger::insert(Entry entry) {
+    const Place place{entry.post.round, entry.post.author, entry.digest};
+    return entries_.try_emplace(place, std::move(entry)).first->second;
+}
+
+const Entry& Ledger::add(NamedPost named) {
+    const Digest digest = named.post.digest();
+    return insert({std::move(named.name), std::move(named.post), digest});
+}
+
+std::vector<const Entry*> Ledger::between(const Place& first, const Place& end) const {
+    std::vector<const Entry*> found;
+    for (auto at = entries_.lower_bound(first); at != entries_.end() && at->first < end; ++at) {
+        found.push_back(&at->second);
+    }
+    return found;
+}
+
+std::vector<const Entry*> Ledger::entries(Round round) const {
+    return between({round, 0, {}}, {round, SIZE_MAX, {}});
+}
+
+std::vector<const Entry*> Ledger::entries(Round round, std::size_t author) const {
+    return between({round, author, {}}, {round, author + 1, {}});
+}
+
+const Entry* Ledger::find(Round round, std::size_t author, const Digest& digest) const {
+    const auto found = entries_.find({round, author, digest});
+    return found == entries_.end() ? nullptr : &found->second;
+}
+
+proofs::Context Ledger::context_of(const Post& post) const {
+    return {election_.scheme().name(), election_.id(),
+            election_.roster(role_of(post.round))[post.author].key.fingerprint()};
+}
+
+void Ledger::leave_out(const Entry& entry, const std::string& cause) {
+    findings_.push_back({entry.name, election_.describe(entry.post) + ": " + cause});
+}
+
+bool Ledger::accepts(const Entry& entry, const std::function<void()>& verify) {
+    try {
+        verify();
+        return true;
+    } catch (const Error& error) {
+        leave_out(entry, error.cause());
+        return false;
+    }
+}
+
+std::vector<Finding> Ledger::findings() const {
+    std::vector<Finding> sorted = findings_;
+    std::ranges::sort(sorted);
+    sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+    return sorted;
+}
+
+std::vector<std::size_t> other_trustees(const Election& election,
+                                        std::span<const std::size_t> trustees) {
+    std::vector<std::size_t> others;
+    for (std::size_t i = 0; i < election.size(Role::trustee); ++i) {
+        if (std::ranges::find(trustees, i) == trustees.end()) others.push_back(i);
+    }
+    return others;
+}
+
+} // namespace pkx::vote

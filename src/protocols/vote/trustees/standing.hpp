@@ -1,0 +1,33 @@
+// How far an election with trustees has come.
+#pragma once
+
+#include "protocols/vote/post.hpp"
+
+namespace pkx::vote {
+
+/// What the trustees decrypted.
+struct Result {
+    /// How many chose each option, if the question has options.
+    std::vector<std::uint64_t> counts;
+    /// Of the numbers, if it has none.
+    std::uint64_t sum = 0;
+    /// Each answer, in rising order, if the election is mixed.
+    std::vector<std::uint64_t> answers;
+};
+
+struct Standing {
+    [[nodiscard]] bool is_setup() const { return next < Round::encrypted_ballot; }
+
+    /// The kind of post that comes next. It stays at `opening` once there is a result.
+    Round next;
+    /// The trustees who could make it, and how many of them must.
+    std::vector<std::size_t> awaited;
+    std::size_t needed = 0;
+
+    /// The voters whose ballots count, as things stand, and the digest of those ballots.
+    std::vector<std::size_t> voters;
+    Digest ballots{};
+    std::optional<Result> result;
+};
+
+} // namespace pkx::vote

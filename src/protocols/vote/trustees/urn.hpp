@@ -1,0 +1,66 @@
+// One list of ballots on its way to a result: through shuffles, if the election is mixed, and then
+// the trustees' openings.
+//
+// Shuffles form a tree, since trustees may work at the same time, or cheat. Any path through the
+// threshold of trustees has an honest one, and all hold the same answers. So it is safe to open
+// several, and an absent or false mixer holds nobody up.
+#pragma once
+
+#include "protocols/proofs/decryption.hpp"
+#include "protocols/vote/trustees/ballot_box.hpp"
+
+#include <deque>
+
+namespace pkx::vote {
+
+template <ProtocolGroup G>
+class Urn {
+public:
+    /// Verifies the shuffles and openings that rest on these ballots, and names the false ones.
+    Urn(const G& group, Ledger& ledger, const Ceremony<G>& ceremony, const BallotBox<G>& box,
+        BallotList ballots);
+
+    [[nodiscard]] const BallotList& ballots() const { return ballots_; }
+    /// Whether the post rests on these ballots, or on a true shuffle of them.
+    [[nodiscard]] bool bears(const Post& post) const;
+    /// For a new shuffle or opening.
+    void take(const Entry& entry);
+
+    /// Those who have opened the list that is nearest to a result.
+    [[nodiscard]] std::vector<std::size_t> openers() const;
+    [[nodiscard]] bool is_open() const { return best().parts.size() >= rules_.threshold; }
+    /// What is still to do, were the ballots agreed on; or else the result.
+    [[nodiscard]] Standing standing() const;
+
+    /// An unsigned post, if the trustee's shuffle would bring the result nearer.
+    [[nodiscard]] std::optional<Post> shuffle(std::size_t trustee, Rng& rng) const;
+    /// Whether enough trustees have shuffled, and this one has yet to open.
+    [[nodiscard]] bool awaits_opening(std::size_t trustee) const;
+    /// An unsigned post.
+    [[nodiscard]] Post opening(std::size_t trustee, const Scalar& share, Rng& rng) const;
+
+private:
+    struct Pile {
+        Digest id; ///< the ballots' own, or the last shuffle's digest
+        proofs::Ciphertexts<G> list;
+        std::vector<std::size_t> mixers;
+        typename proofs::Decryption<G>::Parts parts;
+    };
+
+    void take_shuffle(const Pile& pile, const Entry& entry);
+    void take_opening(Pile& pile, const Entry& entry);
+    [[nodiscard]] bool is_ready(const Pile& pile) const {
+        return pile.mixers.size() == (rules_.is_mixed ? rules_.threshold : 0);
+    }
+    [[nodiscard]] const Pile& best() const;
+    [[nodiscard]] Result result() const;
+
+    const G& group_;
+    Ledger& ledger_;
+    const Rules& rules_;
+    const Ceremony<G>& ceremony_;
+    BallotList ballots_;
+    std::deque<Pile> piles_;
+};
+
+} // namespace pkx::vote

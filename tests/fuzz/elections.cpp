@@ -1,0 +1,90 @@
+// Elections with trustees, their posts, and states.
+#include "fuzz/bodies.hpp"
+#include "fuzz/fuzzer.hpp"
+#include "support/election.hpp"
+
+namespace pkx::fuzz {
+namespace {
+
+using vote::Round;
+
+/// A finished mix, in which two voters chose the second and the third option.
+const test::Club& finished() {
+    static const test::Club club = [] {
+        Rng rng = fixed_rng();
+        test::Club made(find_scheme("elgamal"), 3, 2,
+                        {.threshold = 2, .quorum = 2, .is_mixed = true, .options = {"a", "b", "c"}},
+                        rng, rng);
+        made.set_up_all(rng);
+        made.cast(0, 1, rng);
+        made.cast(1, 2, rng);
+        for (const std::size_t trustee : {0, 1, 0}) made.open(trustee, rng);
+        return made;
+    }();
+    return club;
+}
+
+/// The first trustee, who is also a voter, signs whatever the fuzzer made, on the right basis.
+vote::Post signed_post(const test::Club& club, Round round, const vote::Post& given) {
+    vote::Post post = club.election.draft(round, 0);
+    for (const auto& [name, honest] : club.posts) {
+        if (round == Round::complaint && honest.round == Round::dealing && honest.author == 1) {
+            post.basis = honest.digest();
+        }
+        if (honest.round == round && honest.author == 0) post.basis = honest.basis;
+    }
+    post.elements = given.elements;
+    post.proof = given.proof;
+    Rng rng = fixed_rng();
+    post.signature = Signer(club.keys[0].secret_key).sign(post.digest(), rng);
+    return post;
+}
+
+void consume_post(Round round, ByteView body) {
+    const test::Club& club = finished();
+    const vote::Post given = vote::Post::decode(round, club.election.scheme().name(), body);
+    require(std::ranges::equal(given.encode(), body));
+    std::vector<vote::NamedPost> posts = club.posts;
+    posts.push_back({"post", signed_post(club, round, given)});
+
+    // No post of one trustee can change the result, or stop it.
+    std::optional<vote::Result> result;
+    try {
+        vote::Ledger whole(club.election, posts);
+        result = audit(whole).result;
+    } catch (const Error&) {
+        require(false);
+    }
+    require(result && result->answers == std::vector<std::uint64_t>{1, 2});
+
+    // Only an unfinished setup reads its posts in full.
+    if (round >= Round::encrypted_ballot) return;
+    std::erase_if(posts, [&](const vote::NamedPost& each) {
+        const bool is_replaced = each.post.round == round && each.post.author == 0;
+        return each.name != "post" && (is_replaced || each.post.round >= Round::confirmation);
+    });
+    vote::Ledger early(club.election, posts);
+    require(audit(early).is_setup());
+}
+
+} // namespace
+
+void consume(ByteView input) {
+    if (frame_type(input) == nullptr) return;
+    MemorySource source(input);
+    const StoredObject object = unchecked_frame(source);
+    const std::string_view type = object.type->name;
+    const ByteView body = object.body.view();
+    if (type == vote::trustee_election_type) {
+        vote::Ledger empty({finished().election.scheme(), body, type}, {});
+        require(audit(empty).next == Round::commitment);
+    }
+    if (type == vote::state_type)
+        require(std::ranges::equal(vote::State::decode(body).encode(), body));
+    if (type == vote::bare_state_type) (void)vote::State::decode(body, type);
+    if (const auto round = vote::round_of(type); round && needs_trustees(*round)) {
+        consume_post(*round, body);
+    }
+}
+
+} // namespace pkx::fuzz
