@@ -41,17 +41,20 @@ struct Envelope {
 
 } // namespace
 
+NewTable::NewTable(Sink& out, Format format, const PublicKey& recipient, const calc::Layout& layout,
+                   const calc::Dictionary& dictionary, std::size_t longest_row)
+    : header(recipient, rng),
+      head(calc::TableHead::create(recipient.scheme(), header, layout, dictionary, longest_row)),
+      body(head.body()), payload(out, format, {head.type(), recipient.scheme().name(), body}) {}
+
 void write_table(Sink& out, Format format, const PublicKey& recipient, const calc::Layout& layout,
                  const std::function<void(calc::RowSink&)>& produce) {
-    Rng rng = Rng::system();
-    calc::NewHeader header(recipient, rng);
-    const auto head = calc::TableHead::create(recipient.scheme(), header, layout);
-    const SecretBytes body = head.body();
-    EnvelopeWriter envelope(out, format, {head.type(), recipient.scheme().name(), body});
-    calc::TableWriter writer(head, recipient, std::move(header.key), rng, envelope);
+    NewTable table(out, format, recipient, layout);
+    calc::TableWriter writer(table.head, recipient, std::move(table.header.key), table.rng,
+                             table.payload);
     produce(writer);
     writer.finish();
-    envelope.finish();
+    table.payload.finish();
 }
 
 calc::OpenTable read_table(std::shared_ptr<Source> file) {

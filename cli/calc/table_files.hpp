@@ -8,6 +8,18 @@
 
 namespace pkx::cli {
 
+/// A new table's envelope, whose payload the caller writes.
+struct NewTable {
+    NewTable(Sink& out, Format format, const PublicKey& recipient, const calc::Layout& layout,
+             const calc::Dictionary& dictionary = {}, std::size_t longest_row = 0);
+
+    Rng rng = Rng::system();
+    calc::NewHeader header;
+    calc::TableHead head;
+    SecretBytes body;
+    EnvelopeWriter payload;
+};
+
 /// Encrypts the rows that `produce` writes, which must be as many as the layout has.
 void write_table(Sink& out, Format format, const PublicKey& recipient, const calc::Layout& layout,
                  const std::function<void(calc::RowSink&)>& produce);

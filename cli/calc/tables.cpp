@@ -1,4 +1,5 @@
 // calc encrypt and calc decrypt.
+#include "cli/advice.hpp"
 #include "cli/calc/actions.hpp"
 #include "cli/calc/spool.hpp"
 #include "cli/calc/table_files.hpp"
@@ -8,18 +9,26 @@
 #include "cli/io/terminal.hpp"
 #include "cli/keys/key_files.hpp"
 #include "cli/options.hpp"
+#include "core/spelling.hpp"
 #include "formats/csv/reader.hpp"
 #include "formats/csv/writer.hpp"
+
+#include <map>
 
 namespace pkx::cli {
 namespace {
 
 csv::Options csv_options(const Arguments& arguments) {
     csv::Options options{.columns = arguments.values("columns"),
+                         .categories = arguments.values("categories"),
+                         .text = arguments.values("text"),
+                         .missing = arguments.values("missing"),
                          .header_row = arguments.number("header-row", 1, UINT32_MAX),
-                         .round = arguments.number("round", 0, csv::most_places)};
+                         .round = arguments.number("round", 0, calc::most_column_decimals)};
     if (const auto name = arguments.value("separator")) {
-        options.separator = name == "comma" ? ',' : name == "semicolon" ? ';' : '\t';
+        const std::map<std::string_view, char> separators{
+            {"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"pipe", '|'}, {"space", ' '}};
+        options.separator = separators.at(*name);
     }
     if (const auto name = arguments.value("decimal")) {
         options.decimal_mark = name == "point" ? csv::Mark::point : csv::Mark::comma;
@@ -28,6 +37,29 @@ csv::Options csv_options(const Arguments& arguments) {
         options.totals = name == "keep" ? csv::Totals::keep : csv::Totals::drop;
     }
     return options;
+}
+
+void show_remarks(const csv::TableReader& reader, const std::string& name) {
+    for (const Error& loss : reader.remarks().losses) {
+        warn(name + ": " + loss.cause(), with_advice(loss).remedy());
+    }
+    for (const std::string& remark : reader.remarks().notes) note(name + ": " + remark);
+    std::string names;
+    for (const calc::Column& column : reader.layout().columns) {
+        if (column.lanes() == 0) names += (names.empty() ? "" : ", ") + quote(column.name);
+    }
+    if (!names.empty()) {
+        note(name + ": stored as text, which a query can use only with --categories: " + names);
+    }
+}
+
+void encrypt_rows(const csv::TableReader& reader, const PublicKey& key, NewTable& table) {
+    const auto make_sealer = [&]() -> csv::GroupEncoder {
+        const auto sealer = std::make_shared<calc::GroupSealer>(table.head, key, table.header.key,
+                                                                table.rng.fork());
+        return [sealer](const calc::Group& group) { return sealer->seal(group); };
+    };
+    reader.read(table.head.group_rows, make_sealer, table.payload);
 }
 
 } // namespace
@@ -49,11 +81,12 @@ void encrypt_table(const Arguments& arguments) {
         if (!spool) progress.expect(2 * input.size_hint().value_or(0));
         const csv::TableReader reader(*file, options, progress);
         if (spool) progress.expect(2 * spool->size()); // known only after the first pass
-        for (const std::string& remark : reader.notes()) note(input.name() + ": " + remark);
-        write_table(out, format, key, reader.layout(), [&](calc::RowSink& rows) {
-            reader.read(rows);
-            input.require_unchanged();
-        });
+        show_remarks(reader, input.name());
+        NewTable table(out, format, key, reader.layout(), reader.dictionary(),
+                       reader.longest_row());
+        encrypt_rows(reader, key, table);
+        input.require_unchanged();
+        table.payload.finish();
     });
     out.commit();
 }
@@ -64,14 +97,20 @@ void decrypt_table(const Arguments& arguments) {
     const SecretKey key = load_secret_key(arguments);
     key.scheme().require(Use::calc);
     Output out(arguments, Content::plaintext);
+    csv::TableWriter writer(table.head.layout, arguments.has("verbatim") ? csv::Formulas::keep
+                                                                         : csv::Formulas::disarm);
     concerning(input->name(), [&] {
         ProgressBar progress("decrypting", ProgressBar::Unit::steps, !out.is_terminal());
-        csv::TableWriter writer(table.head.layout, out);
         calc::decrypt_table(
             table.head, *table.payload, key,
-            [&](const calc::Group& group) { writer.write(group.lanes); }, progress);
+            [&](const calc::Group& group) { out.write(writer(group)); }, progress);
     });
     out.commit();
+    if (writer.disarmed() != 0) {
+        warn("put an apostrophe before " + csv::counted(writer.disarmed(), "cell") +
+                 " of text that a spreadsheet would run as a formula",
+             "--verbatim writes all text as it was");
+    }
 }
 
 } // namespace pkx::cli

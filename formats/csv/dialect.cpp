@@ -3,6 +3,9 @@
 #include "core/spelling.hpp"
 #include "core/topic.hpp"
 #include "formats/csv/names.hpp"
+#include "formats/csv/pieces.hpp"
+#include "formats/csv/units.hpp"
+#include "formats/csv/words.hpp"
 #include "formats/frame.hpp"
 #include "formats/text.hpp"
 
@@ -11,7 +14,7 @@
 namespace pkx::csv {
 namespace {
 
-constexpr std::string_view separators = ",;\t";
+constexpr std::string_view separators = ",;\t|";
 constexpr std::size_t sample_rows = 200;
 constexpr std::size_t sample_bytes = 4 * MiB;
 
@@ -21,27 +24,47 @@ struct SampleRow {
     std::size_t width; ///< without the empty cells at its end
     bool has_number;
     bool is_comment;
+    bool starts_with_number;
 };
+
+/// Visits rows until `visit` returns false.
+template <class Visit>
+void visit_rows(RandomAccess& file, char separator, std::uint64_t first_row, const Visit& visit) {
+    for (PieceReader reader(file, separator, {.first = first_row}); !reader.has_ended();) {
+        reader.advance();
+        for (; !reader.pieces().empty(); reader.release(1)) {
+            const Piece& piece = reader.pieces().front();
+            for (std::size_t i = 0; i < piece.size(); ++i) {
+                if (!visit(piece[i])) return;
+            }
+        }
+    }
+}
+
+SampleRow sample_of(const Row& row) {
+    SampleRow sample{row.number(),     row.cells(), row.width(), false, row[0].starts_with('#'),
+                     is_number(row[0])};
+    for (std::size_t i = 0; i < sample.width; ++i) sample.has_number |= is_number(row[i]);
+    return sample;
+}
 
 /// The first rows, as one separator splits them.
 class Reading {
 public:
     Reading(RandomAccess& file, char separator, std::uint64_t first_row, bool header_is_first)
         : separator_(separator) {
-        RecordReader reader(file, separator);
+        std::size_t bytes = 0;
         try {
-            while (rows_.size() < sample_rows &&
-                   (rows_.size() < 2 || reader.bytes_read() < sample_bytes) && reader.next()) {
-                if (reader.row() < first_row) continue;
-                const Cells cells = reader.cells();
-                rows_.push_back({reader.row(), cells.size(), used_width(cells),
-                                 std::ranges::any_of(cells, is_number), cells[0].starts_with('#')});
-            }
+            visit_rows(file, separator, first_row, [&](const Row& row) {
+                rows_.push_back(sample_of(row));
+                bytes += row.bytes() + row.cells();
+                return rows_.size() < sample_rows && (rows_.size() < 2 || bytes < sample_bytes);
+            });
         } catch (const Error& error) {
             // Under the wrong separator, good quotes look broken. The full pass reports real ones.
             if (error.fault() == Fault::system) throw;
         }
-        if (!header_is_first) skip_titles();
+        if (!header_is_first && !lacks_one_name()) skip_titles();
     }
 
     [[nodiscard]] char separator() const { return separator_; }
@@ -49,11 +72,33 @@ public:
     [[nodiscard]] bool has_title() const { return header_ != 0; }
     [[nodiscard]] const SampleRow& header() const { return rows_[header_]; }
 
+    [[nodiscard]] std::span<const SampleRow> data() const {
+        return std::span(rows_).subspan(is_empty() ? 0 : header_ + 1);
+    }
+
+    /// Whether every row has one cell more than the header above it.
+    [[nodiscard]] bool lacks_one_name() const {
+        const auto is_one_longer = [&](const SampleRow& row) {
+            return row.cells == header().cells + 1;
+        };
+        return !data().empty() && header().width == header().cells && header().cells > 1 &&
+               data()[0].number == header().number + 1 && data()[0].has_number &&
+               std::ranges::all_of(data(), is_one_longer);
+    }
+
+    /// Whether the header is names, and there are numbers in rows that are all equally wide.
+    [[nodiscard]] bool is_even() const {
+        const auto is_as_wide = [&](const SampleRow& row) { return row.cells == data()[0].cells; };
+        return !is_empty() && header().cells > 1 && !header().has_number &&
+               std::ranges::any_of(data(), &SampleRow::has_number) && data()[0].cells > 1 &&
+               std::ranges::all_of(data(), is_as_wide);
+    }
+
     /// Higher for a likelier reading: names that are not numbers, then rows as wide as the header.
     /// Zero if the separator does not split the header.
     [[nodiscard]] std::size_t score() const {
         if (is_empty() || header().cells < 2 || is_one_column_with_commas()) return 0;
-        const std::size_t width = header().width;
+        const std::size_t width = header().width + (lacks_one_name() ? 1 : 0);
         const auto fits = [&](const SampleRow& row) {
             return row.cells >= width && row.width <= width;
         };
@@ -121,7 +166,7 @@ std::optional<Reading> likeliest(std::vector<Reading> readings) {
     if (readings[0].score() == 0) return std::nullopt;
     if (readings[0].score() == readings[1].score()) {
         const auto spelled = [](const Reading& reading) {
-            const std::array names{"commas", "semicolons", "tabs"};
+            const std::array names{"commas", "semicolons", "tabs", "pipes"};
             return std::string(names.at(separators.find(reading.separator())));
         };
         throw Error(Fault::bad_input,
@@ -132,29 +177,67 @@ std::optional<Reading> likeliest(std::vector<Reading> readings) {
     return readings[0];
 }
 
+/// Spaces separate cells only where nothing else does, since they also group thousands.
+std::optional<Reading> by_spaces(const Reading& spaces, const Reading& one_column) {
+    if (!spaces.is_even()) return std::nullopt;
+    if (std::ranges::all_of(one_column.data(), &SampleRow::starts_with_number)) {
+        throw Error(Fault::bad_input,
+                    "the spaces in row " + std::to_string(spaces.data()[0].number) +
+                        " could separate cells, or group the thousands of one number",
+                    "say that spaces separate cells, or for one column that semicolons do",
+                    Topic::csv_separator);
+    }
+    const bool fits = spaces.data()[0].cells == spaces.header().cells || spaces.lacks_one_name();
+    return fits ? std::optional(spaces) : std::nullopt;
+}
+
+/// R writes no name above its row names. A comma inside a number makes rows just as long, so with
+/// commas only R's quotes around both settle it.
+bool has_row_names(RandomAccess& file, const Reading& reading) {
+    if (!reading.lacks_one_name()) return false;
+    if (reading.separator() != ',') return true;
+    Bytes start(64 * KiB);
+    start.resize(file.read_at(0, start));
+    std::string_view text = without_byte_order_mark(text_of(start));
+    const std::string_view header = take_line(text);
+    return header.starts_with('"') && text.starts_with('"');
+}
+
+/// A name such as 25% is taken for data only if the cell below it is of the same kind.
+bool is_data(std::string_view cell, std::string_view below) {
+    if (is_number(cell) || (truth_of(cell) && truth_of(below))) return true;
+    const Quantity quantity = Quantity::in(cell);
+    return quantity.is_number() && quantity.unit == Quantity::in(below).unit;
+}
+
 std::vector<std::string> read_names(RandomAccess& file, const Dialect& dialect,
                                     const Options& options) {
-    RecordReader reader(file, dialect.separator);
     const std::uint64_t wanted = options.header_row.value_or(dialect.header_row);
-    while (reader.row() < wanted && reader.next()) {
-    }
-    const std::string row = std::to_string(wanted);
-    if (reader.row() != wanted || used_width(reader.cells()) == 0) {
-        if (!options.header_row) throw Error(Fault::bad_input, "it is empty", "check the file");
-        throw Error(Fault::usage, "row " + row + " is empty", "check which row names the columns",
-                    Topic::csv_header_row);
-    }
+    const std::string number = std::to_string(wanted);
     std::vector<std::string> names;
-    for (const std::string_view cell : reader.cells().first(used_width(reader.cells()))) {
-        if (!options.header_row && is_number(cell)) {
+    std::vector<std::string> below;
+    visit_rows(file, dialect.separator, wanted, [&](const Row& row) {
+        std::vector<std::string>& cells = row.number() == wanted ? names : below;
+        for (std::size_t i = 0, width = row.width(); i < width; ++i) cells.emplace_back(row[i]);
+        return below.empty();
+    });
+    if (names.empty()) {
+        if (!options.header_row) throw Error(Fault::bad_input, "it is empty", "check the file");
+        throw Error(Fault::usage, "row " + number + " is empty",
+                    "check which row names the columns", Topic::csv_header_row);
+    }
+    below.resize(names.size());
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (!options.header_row && is_data(names[i], below[i])) {
             throw Error(
                 Fault::bad_input,
-                "row " + row + " should name the columns, but holds the number " + quote(cell),
-                "add a row with a name for each column; if these are the names, choose row " + row +
-                    " as the header",
+                "row " + number + " should name the columns, but holds the value " +
+                    quote(names[i]),
+                "add a row with a name for each column; if these are the names, choose row " +
+                    number + " as the header",
                 Topic::csv_header_row);
         }
-        names.push_back(name_in(cell));
+        names[i] = name_in(names[i]);
     }
     return names;
 }
@@ -171,15 +254,21 @@ Dialect find_dialect(RandomAccess& file, const Options& options) {
     if (const std::optional<char> given = options.separator ? options.separator : hint) {
         reading = read_with(*given);
     } else {
-        reading = likeliest({read_with(','), read_with(';'), read_with('\t')});
+        reading = likeliest({read_with(','), read_with(';'), read_with('\t'), read_with('|')});
+        if (!reading || reading->header().has_number) {
+            if (auto spaces = by_spaces(read_with(' '), read_with(';')))
+                reading = std::move(spaces);
+        }
     }
-    Dialect dialect{.is_plain = !reading || reading->separator() == ','};
+    Dialect dialect{.is_plain =
+                        !reading || reading->separator() == ',' || reading->separator() == ' '};
     if (!reading) reading = read_with(';'); // one column, whose commas belong to its numbers
     dialect.separator = reading->separator();
     dialect.has_title = reading->has_title();
     // With nothing sampled, reading past the end reports the reason.
     dialect.header_row = reading->is_empty() ? UINT64_MAX : reading->header().number;
     dialect.names = read_names(file, dialect, options);
+    if (has_row_names(file, *reading)) dialect.names.emplace(dialect.names.begin());
     return dialect;
 }
 

@@ -37,15 +37,29 @@ std::string name_in(std::string_view cell) {
 }
 
 std::string header_cell(std::string_view name) {
-    std::string text = (needs_apostrophe(name) ? "'" : "") + std::string(name);
+    std::string text;
+    append_cell(text, (needs_apostrophe(name) ? "'" : "") + std::string(name));
+    return text;
+}
+
+void append_cell(std::string& text, std::string_view cell) {
     // At the start of a file, a bare name could pass for a byte-order mark or a magic number.
     const auto is_special = [](unsigned char c) {
         return c < ' ' || c == ',' || c == ';' || c == '"';
     };
-    if (std::ranges::none_of(text, is_special) && !text.starts_with("\xef\xbb\xbf")) return text;
-    std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
-    csv_write(quoted.data(), quoted.size(), text.data(), text.size());
-    return quoted;
+    if (std::ranges::none_of(cell, is_special) && !cell.starts_with("\xef\xbb\xbf") &&
+        !cell.starts_with(' ') && !cell.ends_with(' ')) {
+        text += cell;
+        return;
+    }
+    const std::size_t start = text.size();
+    text.resize(start + csv_write(nullptr, 0, cell.data(), cell.size()));
+    csv_write(&text[start], text.size() - start, cell.data(), cell.size());
+}
+
+bool is_storable(std::string_view name) {
+    return name.size() <= calc::most_name_bytes &&
+           u8_check(bytes_of(name).data(), name.size()) == nullptr;
 }
 
 void require_storable(const std::string& name) {
@@ -53,7 +67,7 @@ void require_storable(const std::string& name) {
     if (name.size() > calc::most_name_bytes) {
         throw Error(Fault::bad_input, subject + " is past the limit of 1,024 bytes", "shorten it");
     }
-    if (u8_check(bytes_of(name).data(), name.size()) != nullptr) {
+    if (!is_storable(name)) {
         throw Error(Fault::bad_input, subject + " is not UTF-8",
                     "save the file as UTF-8, or convert it, as with 'iconv -f CP1252 -t UTF-8'");
     }

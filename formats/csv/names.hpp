@@ -12,6 +12,10 @@ namespace pkx::csv {
 /// for a formula, a number or a date.
 [[nodiscard]] std::string header_cell(std::string_view name);
 
+/// Quoted where CSV needs it.
+void append_cell(std::string& text, std::string_view cell);
+
+[[nodiscard]] bool is_storable(std::string_view name);
 /// Refuses a name that is too long or is not UTF-8.
 void require_storable(const std::string& name);
 

@@ -1,138 +1,161 @@
 #include "formats/csv/profile.hpp"
 
-#include "core/spelling.hpp"
-#include "core/topic.hpp"
+#include "protocols/calc/table.hpp"
+
+#include <limits>
 
 namespace pkx::csv {
 namespace {
 
-constexpr std::size_t most_witness_bytes = 256; // more than a message shows
-constexpr unsigned widest_column = 64;
+constexpr std::size_t most_kept_bytes = 256; // more than a message shows
+/// Far more than there may be categories, since many spellings can round to one number.
+constexpr std::size_t most_values = 64 * KiB;
+constexpr double no_number = std::numeric_limits<double>::quiet_NaN();
 
-/// As in $5, 12%, 3 kg, (40) or 40-, but not as in Room 12 or in a date.
-bool is_dressed_number(std::string_view cell) {
-    constexpr std::string_view digits = "0123456789";
-    const std::size_t first = cell.find_first_of(digits);
-    if (first == std::string_view::npos) return false;
+bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+/// False for most text, at the cost of a look at its two ends.
+bool may_be_number(std::string_view cell) {
     const auto is_letter = [](char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; };
-    return std::ranges::none_of(cell.substr(0, first), is_letter) &&
-           is_number(cell.substr(first, cell.find_last_of(digits) + 1 - first));
+    const bool may_start_figure = cell[0] <= '9' || static_cast<std::uint8_t>(cell[0]) >= 0x80;
+    return may_start_figure || !is_letter(cell.back());
 }
 
 } // namespace
 
-void ColumnProfile::Witness::note(std::string_view text, std::uint64_t at) {
-    if (row == 0) *this = {at, std::string(text.substr(0, most_witness_bytes))};
+void Sighting::keep(std::string_view text, std::uint64_t at) {
+    row = at;
+    cell = text.substr(0, most_kept_bytes);
 }
 
-void ColumnProfile::add(std::string_view cell, std::uint64_t row) {
-    if (is_missing(cell)) {
-        has_missing_ = true;
-        return;
+void Sighting::merge(const Sighting& other) {
+    if (other && (count == 0 || other.row < row)) keep(other.cell, other.row);
+    count += other.count;
+}
+
+void KeyedSighting::add(std::string_view its_key, std::string_view text, std::uint64_t at) {
+    if (!is_varied) {
+        its_key = its_key.substr(0, most_kept_bytes);
+        if (!all) key = its_key;
+        is_varied = key != its_key;
     }
-    const bool has_mark = std::ranges::any_of(cell, [](char c) { return c == '.' || c == ','; });
-    const std::optional<Decimal> by_point = parse_number(cell, Mark::point);
-    const std::optional<Decimal> by_comma = has_mark ? parse_number(cell, Mark::comma) : by_point;
-    if (!by_point && !by_comma) {
-        ++words_;
-        return word_.note(cell, row);
+    all.add(text, at);
+}
+
+void KeyedSighting::merge(const KeyedSighting& other) {
+    if (!other.all) return;
+    is_varied |= other.is_varied || (all && key != other.key);
+    if (!all || other.all.row < all.row) key = other.key;
+    all.merge(other.all);
+}
+
+void Extent::merge(const Extent& other) {
+    if (other.largest.is_larger_in_magnitude(largest)) largest = other.largest;
+    places = std::max(places, other.places);
+    unreadable.merge(other.unreadable);
+    too_long.merge(other.too_long);
+    rounded.merge(other.rounded);
+    cut_short.merge(other.cut_short);
+}
+
+Seen ColumnProfile::add(std::string_view cell, std::uint64_t row) {
+    if (rules.gaps->in_text(cell)) {
+        cell.empty() ? void(++empty) : added_gaps.add(cell, row);
+        return {no_number};
     }
-    ++numbers_;
-    if (has_mark && by_point && by_comma) {
-        (cell.find('.') != std::string::npos ? two_way_point_ : two_way_comma_).note(cell, row);
+    if (rules.collects_values) collect(cell);
+    if (const std::optional<std::uint64_t> whole = parse_digits(cell)) {
+        ++numbers;
+        has_nonzero_number |= *whole != 0;
+        for (Decimal* largest : {&by_point.largest, &by_comma.largest}) {
+            if (largest->exponent == 0) {
+                largest->digits = std::max<calc::Word>(largest->digits, *whole);
+            } else if (Decimal{*whole}.is_larger_in_magnitude(*largest)) {
+                *largest = {*whole};
+            }
+        }
+        return {static_cast<double>(static_cast<std::int64_t>(*whole))};
     }
-    measure(by_point_, by_point, cell, row);
-    measure(by_comma_, by_comma, cell, row);
+    if (may_be_number(cell)) {
+        if (const std::optional<double> value = add_number(cell, row)) return {*value};
+    }
+    const Keyword keyword = keyword_of(cell);
+    if (keyword == Keyword::none) {
+        words.add(cell, cell, row);
+    } else {
+        (keyword == Keyword::gap ? usual_gaps : truths).add(cell, row);
+    }
+    return {no_number, keyword == Keyword::none};
+}
+
+std::optional<double> ColumnProfile::add_number(std::string_view cell, std::uint64_t row) {
+    const Quantity quantity = Quantity::in(cell);
+    const std::string_view figure = quantity.figure;
+    const auto* mark = std::ranges::find_if(figure, [](char c) { return c == '.' || c == ','; });
+    const bool has_mark = mark != figure.end();
+    const std::optional<Decimal> point = quantity.value(Mark::point);
+    const std::optional<Decimal> comma = has_mark ? quantity.value(Mark::comma) : point;
+    if (!point && !comma) return std::nullopt;
+    const Decimal& likely = !comma || (point && rules.likely_mark == Mark::point) ? *point : *comma;
+
+    if (quantity.unit.empty()) {
+        ++numbers;
+        has_nonzero_number |= likely.digits != 0;
+        has_code |= (cell[0] == '0' ? cell.size() > 1 : cell[0] == '+' && cell.size() > 7) &&
+                    std::ranges::all_of(cell.substr(1), is_digit);
+    } else {
+        quantities.add(quantity.unit, cell, row);
+    }
+    if (has_mark && point && comma) (*mark == '.' ? two_way_point : two_way_comma).add(cell, row);
+    measure(by_point, point, cell, row);
+    measure(by_comma, comma, cell, row);
+    return likely.approximately();
 }
 
 void ColumnProfile::measure(Extent& extent, const std::optional<Decimal>& number,
                             std::string_view cell, std::uint64_t row) const {
-    if (!number) return extent.unreadable.note(cell, row);
-    const Decimal kept = round_ ? number->rounded(*round_) : *number;
-    const std::optional<calc::Word> magnitude = kept.magnitude(most_places);
-    if (!magnitude) return extent.too_long.note(cell, row);
+    if (!number) return extent.unreadable.add(cell, row);
+    const Decimal kept = rules.round ? number->rounded(*rules.round) : *number;
+    if (kept.places() != number->places()) {
+        extent.rounded.add(cell, row);
+    } else if (kept.inexact) {
+        extent.cut_short.add(cell, row);
+    }
+    if (kept.places() > calc::most_column_decimals ||
+        (kept.exponent > 0 && kept.order() > int{calc::most_column_decimals})) {
+        return extent.too_long.add(cell, row);
+    }
     extent.places = std::max(extent.places, kept.places());
-    if (*magnitude > extent.largest) {
-        extent.largest = *magnitude;
-        extent.largest_row = row;
-    }
+    if (kept.is_larger_in_magnitude(extent.largest)) extent.largest = kept;
 }
 
-std::string ColumnProfile::where(std::uint64_t row) const {
-    return "row " + std::to_string(row) + ", column " + quote(name_) + ": ";
+bool ColumnProfile::has_too_many_values() const {
+    return values.size() > most_values || value_bytes > calc::most_dictionary_bytes;
 }
 
-std::string ColumnProfile::where(const Witness& witness) const {
-    return where(witness.row) + quote(witness.cell);
+void ColumnProfile::collect(std::string_view cell) {
+    if (has_too_many_values() || values.contains(cell)) return;
+    values.emplace(cell);
+    value_bytes += cell.size();
 }
 
-std::optional<std::string> ColumnProfile::dressing() const {
-    if (!is_dressed_number(word_.cell)) return std::nullopt;
-    return where(word_) + " is not a plain number";
-}
-
-void ColumnProfile::require_no_word() const {
-    if (!word_) return;
-    if (const auto remark = dressing()) {
-        throw Error(Fault::bad_input, *remark,
-                    "write it without a unit, a currency or a percent sign, and a negative one "
-                    "with a minus in front");
-    }
-    throw Error(Fault::bad_input, where(word_) + " is not a number",
-                "correct the cell, or leave it empty if the value is missing; or name the columns "
-                "to keep, or the row of names",
-                Topic::csv_columns_or_header);
-}
-
-void ColumnProfile::report_marks(MarksSeen& seen) const {
-    if (by_comma_.unreadable) seen.point = true;
-    if (by_point_.unreadable) seen.comma = true;
-}
-
-Mark ColumnProfile::mark(std::optional<Mark> given, MarksSeen seen, bool is_plain) const {
-    const Witness& needs_point = by_comma_.unreadable;
-    const Witness& needs_comma = by_point_.unreadable;
-    if (given) {
-        const Witness& other = given == Mark::point ? needs_comma : needs_point;
-        if (!other) return *given;
-        throw Error(Fault::bad_input, where(other) + " does not have the chosen decimal mark",
-                    "correct the cell or the choice", Topic::csv_decimal_mark);
-    }
-    if (needs_point && needs_comma) {
-        throw Error(Fault::bad_input,
-                    where(needs_comma) + " has a decimal comma, but " + quote(needs_point.cell) +
-                        " in row " + std::to_string(needs_point.row) + " has a decimal point",
-                    "use one of them throughout the column");
-    }
-    if (needs_comma) return Mark::comma;
-    if (needs_point || (!two_way_point_ && !two_way_comma_)) return Mark::point;
-    seen.point |= is_plain && !two_way_comma_;
-    if (seen.point != seen.comma) return seen.point ? Mark::point : Mark::comma;
-    throw Error(Fault::bad_input,
-                where(two_way_comma_ ? two_way_comma_ : two_way_point_) +
-                    " could have three decimals, or a mark between its thousands",
-                "name the decimal mark", Topic::csv_decimal_mark);
-}
-
-calc::Column ColumnProfile::column(Mark mark) const {
-    const Extent& extent = mark == Mark::point ? by_point_ : by_comma_;
-    const std::string remedy =
-        "keep fewer decimal places, or leave the column out by naming the others";
-    if (extent.too_long) {
-        throw Error(Fault::bad_input,
-                    where(extent.too_long) + " is past the limit of 64 bits or 18 decimal places",
-                    remedy, Topic::csv_columns_or_rounding);
-    }
-    const unsigned bits = calc::width_for(calc::integer_of(extent.largest) /
-                                          calc::power_of_ten(most_places - extent.places));
-    if (bits > widest_column) {
-        throw Error(Fault::bad_input,
-                    where(extent.largest_row) + "with the column's " +
-                        std::to_string(extent.places) +
-                        " decimal places, the number is past the limit of 64 bits",
-                    remedy, Topic::csv_columns_or_rounding);
-    }
-    return {name_, bits, extent.places, has_missing_};
+void ColumnProfile::merge(const ColumnProfile& other) {
+    empty += other.empty;
+    added_gaps.merge(other.added_gaps);
+    usual_gaps.merge(other.usual_gaps);
+    numbers += other.numbers;
+    has_nonzero_number |= other.has_nonzero_number;
+    quantities.merge(other.quantities);
+    truths.merge(other.truths);
+    words.merge(other.words);
+    has_code |= other.has_code;
+    two_way_point.merge(other.two_way_point);
+    two_way_comma.merge(other.two_way_comma);
+    by_point.merge(other.by_point);
+    by_comma.merge(other.by_comma);
+    for (const std::string& value : other.values) collect(value);
 }
 
 } // namespace pkx::csv

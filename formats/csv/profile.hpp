@@ -1,75 +1,105 @@
-// What a pass over one column has seen, and what follows from it.
+// What a pass over one column has seen.
 #pragma once
 
-#include "formats/csv/dialect.hpp"
-#include "protocols/calc/layout.hpp"
+#include "formats/csv/gaps.hpp"
+#include "formats/csv/units.hpp"
+
+#include <unordered_set>
 
 namespace pkx::csv {
 
-/// The decimal marks that a file has shown itself to use.
-struct MarksSeen {
-    bool point = false;
-    bool comma = false;
+/// Lets a container of strings be searched with a view.
+struct TextHash : std::hash<std::string_view> {
+    using is_transparent = void;
 };
 
-class ColumnProfile {
-public:
-    ColumnProfile(std::string name, std::size_t index, std::optional<unsigned> round)
-        : name_(std::move(name)), index_(index), round_(round) {}
+/// How many cells there are of some kind, and the first of them.
+struct Sighting {
+    std::uint64_t count = 0;
+    std::uint64_t row = 0;
+    std::string cell;
 
-    void add(std::string_view cell, std::uint64_t row);
-
-    [[nodiscard]] const std::string& name() const { return name_; }
-    [[nodiscard]] std::size_t index() const { return index_; }
-    [[nodiscard]] bool has_numbers() const { return numbers_ != 0; }
-    [[nodiscard]] bool is_empty() const { return numbers_ == 0 && words_ == 0; }
-    [[nodiscard]] bool is_text() const { return words_ > numbers_; }
-
-    /// Says so, if its first word is a number with something around it.
-    [[nodiscard]] std::optional<std::string> dressing() const;
-    /// Names the first cell that is not a number, if there is one.
-    void require_no_word() const;
-    void report_marks(MarksSeen& seen) const;
-    /// The given mark, or else that of its own cells, or else that of the rest of the file.
-    [[nodiscard]] Mark mark(std::optional<Mark> given, MarksSeen seen, bool is_plain) const;
-    /// An Error if a number needs more than 64 bits.
-    [[nodiscard]] calc::Column column(Mark mark) const;
+    void add(std::string_view text, std::uint64_t at) {
+        if (count++ == 0) keep(text, at);
+    }
+    void merge(const Sighting& other);
+    explicit operator bool() const { return count != 0; }
 
 private:
-    /// The first cell of some kind.
-    struct Witness {
-        std::uint64_t row = 0;
-        std::string cell;
+    void keep(std::string_view text, std::uint64_t at);
+};
 
-        void note(std::string_view text, std::uint64_t at);
-        explicit operator bool() const { return row != 0; }
+/// The same, for cells that may or may not all have one key.
+struct KeyedSighting {
+    Sighting all;
+    std::string key; ///< of the first
+    bool is_varied = false;
+
+    void add(std::string_view its_key, std::string_view text, std::uint64_t at);
+    void merge(const KeyedSighting& other);
+};
+
+/// A column's numbers, as one decimal mark reads them.
+struct Extent {
+    Decimal largest;
+    unsigned places = 0;
+    Sighting unreadable; ///< numbers only with the other mark
+    Sighting too_long;
+    Sighting rounded;
+    Sighting cut_short;
+
+    void merge(const Extent& other);
+};
+
+/// What one cell turned out to be.
+struct Seen {
+    double value;         ///< roughly, or NaN if it is no number
+    bool is_word = false; ///< neither a number, a gap nor a truth value
+};
+
+/// Parts of a column can be profiled apart and merged, in any order.
+struct ColumnProfile {
+    struct Rules {
+        const Gaps* gaps;
+        std::optional<unsigned> round;
+        Mark likely_mark; ///< by which a Seen reads a number that either mark could
+        bool collects_values;
     };
 
-    /// The column, as one decimal mark reads it.
-    struct Extent {
-        calc::Word largest = 0; ///< times 10^most_places
-        std::uint64_t largest_row = 0;
-        unsigned places = 0;
-        Witness unreadable; ///< a number only with the other mark
-        Witness too_long;
-    };
+    explicit ColumnProfile(Rules column_rules) : rules(column_rules) {}
 
+    Seen add(std::string_view cell, std::uint64_t row);
+    void merge(const ColumnProfile& other);
+
+    [[nodiscard]] const Extent& extent(Mark mark) const {
+        return mark == Mark::point ? by_point : by_comma;
+    }
+    /// There are too many to be categories, so `values` is not complete.
+    [[nodiscard]] bool has_too_many_values() const;
+
+    Rules rules;
+    std::uint64_t empty = 0;
+    Sighting added_gaps;
+    Sighting usual_gaps;
+    std::uint64_t numbers = 0; ///< without a unit
+    bool has_nonzero_number = false;
+    KeyedSighting quantities; ///< by unit
+    Sighting truths;
+    KeyedSighting words;
+    /// Some number would not be written back as it is: 007, or a telephone number.
+    bool has_code = false;
+    Sighting two_way_point; ///< as 1.234 is
+    Sighting two_way_comma; ///< as 1,234 is
+    Extent by_point;
+    Extent by_comma;
+    std::unordered_set<std::string, TextHash, std::equal_to<>> values;
+    std::size_t value_bytes = 0;
+
+private:
+    void collect(std::string_view cell);
+    [[nodiscard]] std::optional<double> add_number(std::string_view cell, std::uint64_t row);
     void measure(Extent& extent, const std::optional<Decimal>& number, std::string_view cell,
                  std::uint64_t row) const;
-    [[nodiscard]] std::string where(std::uint64_t row) const;
-    [[nodiscard]] std::string where(const Witness& witness) const;
-
-    std::string name_;
-    std::size_t index_;
-    std::optional<unsigned> round_;
-    std::uint64_t numbers_ = 0;
-    std::uint64_t words_ = 0;
-    bool has_missing_ = false;
-    Witness word_;
-    Witness two_way_point_; ///< as 1.234 is
-    Witness two_way_comma_; ///< as 1,234 is
-    Extent by_point_;
-    Extent by_comma_;
 };
 
 } // namespace pkx::csv

@@ -1,127 +1,27 @@
 #include "formats/csv/reader.hpp"
 
+#include "core/parallel.hpp"
 #include "core/spelling.hpp"
 #include "core/topic.hpp"
-#include "formats/csv/names.hpp"
-#include "formats/csv/profile.hpp"
-#include "formats/text.hpp"
-
-#include <map>
-#include <set>
+#include "formats/csv/pieces.hpp"
 
 namespace pkx::csv {
 namespace {
 
-constexpr std::size_t words_at_a_time = 64 * KiB;
+constexpr std::size_t most_rows_named = 100;
 
-/// Finds the columns that the user names: exactly, or else in another letter case.
-class Chooser {
-public:
-    explicit Chooser(const std::vector<std::string>& names) : names_(names) {
-        for (std::size_t i = 0; i < names.size(); ++i) {
-            if (names[i].empty()) continue;
-            exact_.emplace(names[i], i);
-            folded_.emplace(calc::folded(names[i]), i);
-        }
-    }
-
-    void choose(std::string_view list) {
-        if (take(list)) return; // a name with a comma in it
-        for (std::size_t start = 0; start <= list.size();) {
-            const std::size_t end = std::min(list.find(',', start), list.size());
-            const std::string_view name = trim(list.substr(start, end - start), " \"");
-            if (!take(name)) {
-                throw Error(Fault::usage, "it has no column " + quote(name),
-                            did_you_mean(name, names_) +
-                                "check the chosen columns against its header",
-                            Topic::csv_columns);
-            }
-            start = end + 1;
-        }
-    }
-
-    [[nodiscard]] const std::vector<std::size_t>& chosen() const { return chosen_; }
-
-private:
-    bool take(std::string_view name) {
-        auto [first, last] = exact_.equal_range(std::string(name));
-        if (first == last) std::tie(first, last) = folded_.equal_range(calc::folded(name));
-        for (auto each = first; each != last; ++each) {
-            if (taken_.insert(each->second).second) chosen_.push_back(each->second);
-        }
-        return first != last;
-    }
-
-    const std::vector<std::string>& names_;
-    std::multimap<std::string, std::size_t> exact_;
-    std::multimap<std::string, std::size_t> folded_;
-    std::set<std::size_t> taken_;
-    std::vector<std::size_t> chosen_;
-};
-
-std::vector<ColumnProfile> candidates(const std::vector<std::string>& names,
-                                      const Options& options) {
-    Chooser chooser(names);
-    for (const std::string& list : options.columns) chooser.choose(list);
-    std::vector<ColumnProfile> profiles;
-    const bool all = options.columns.empty();
-    for (std::size_t i = 0; i < (all ? names.size() : chooser.chosen().size()); ++i) {
-        const std::size_t index = all ? i : chooser.chosen()[i];
-        profiles.emplace_back(names[index], index, options.round);
-    }
-    return profiles;
+std::string named(const TotalRow& row) {
+    return "row " + std::to_string(row.number) +
+           (row.label.empty() ? "" : " (" + quote(row.label) + ")");
 }
 
-/// Removes the columns that hold text or have no name, and says which.
-void leave_out_text(std::vector<ColumnProfile>& profiles, std::vector<std::string>& notes) {
+std::string listed(std::span<const TotalRow> rows) {
     std::string text;
-    for (const ColumnProfile& profile : profiles) {
-        if (profile.name().empty() && !profile.is_empty()) {
-            notes.push_back("left out column " + std::to_string(profile.index() + 1) +
-                            ", which has no name");
-        } else if (profile.is_text()) {
-            text += (text.empty() ? "" : ", ") + quote(profile.name());
-            if (const auto remark = profile.dressing()) {
-                notes.push_back(*remark + "; remove units and signs to keep the column");
-            }
-        }
+    for (const TotalRow& row : rows.first(std::min(rows.size(), most_rows_named))) {
+        text += (text.empty() ? "" : ", ") + named(row);
     }
-    if (!text.empty()) notes.push_back("left out text columns: " + text);
-    const auto is_left_out = [](const ColumnProfile& profile) {
-        return profile.name().empty() || profile.is_text();
-    };
-    const auto has_use = [&](const ColumnProfile& profile) {
-        return !is_left_out(profile) && profile.has_numbers();
-    };
-    if (std::ranges::none_of(profiles, has_use)) {
-        throw Error(Fault::bad_input,
-                    "it has no column of numbers" + (text.empty() ? "" : ", only text: " + text),
-                    "write numbers without units or currency signs, and separate cells with "
-                    "commas, semicolons or tabs");
-    }
-    std::erase_if(profiles, is_left_out);
-}
-
-void require_good_names(std::span<const ColumnProfile> profiles) {
-    if (profiles.size() > calc::most_columns) {
-        throw Error(Fault::bad_input, "it is past the limit of 16,384 columns",
-                    "name the columns to keep", Topic::csv_columns);
-    }
-    std::set<std::string> seen;
-    for (const ColumnProfile& profile : profiles) {
-        require_storable(profile.name());
-        if (!seen.insert(profile.name()).second) {
-            throw Error(Fault::bad_input, "two columns are named " + quote(profile.name()),
-                        "rename one, or name the other columns to keep", Topic::csv_columns);
-        }
-    }
-}
-
-bool is_totals_label(std::string_view cell) {
-    if (cell.size() > 16 || cell[0] <= '9') return false;
-    const std::string label = calc::folded(trim(cell, ": "));
-    return label == "total" || label == "totals" || label == "subtotal" || label == "grand total" ||
-           label == "sum";
+    if (rows.size() <= most_rows_named) return text;
+    return text + " and " + std::to_string(rows.size() - most_rows_named) + " more";
 }
 
 Error changed() {
@@ -129,98 +29,166 @@ Error changed() {
             "try again when nothing writes to it"};
 }
 
+/// Visits `count` rows, after the first `skipped` of all the pieces.
+template <class Visit>
+void for_each_row(const std::deque<Piece>& pieces, std::size_t skipped, std::size_t count,
+                  const Visit& visit) {
+    std::size_t index = 0;
+    for (auto piece = pieces.begin(); index < count; ++piece) {
+        for (; skipped < piece->size() && index < count; ++skipped)
+            visit((*piece)[skipped], index++);
+        skipped -= std::min(skipped, piece->size());
+    }
+}
+
 } // namespace
 
-bool TableReader::is_kept(const RecordReader& reader) const {
-    const Cells cells = reader.cells();
-    const auto row = [&] { return "row " + std::to_string(reader.row()); };
-    const std::string_view first = *std::ranges::find_if_not(cells, &std::string_view::empty);
-    if (options_.totals != Totals::keep && is_totals_label(first)) {
-        if (options_.totals == Totals::drop) return false;
-        throw Error(Fault::bad_input,
-                    row() + " starts with " + quote(first) + ", so it may total the other rows",
-                    "say whether to leave such rows out, or to keep them as data",
-                    Topic::csv_totals);
-    }
-    const std::size_t width = dialect_.names.size();
-    if (cells.size() < width || used_width(cells) > width) {
-        const std::size_t count = cells.size() < width ? cells.size() : used_width(cells);
-        throw Error(Fault::bad_input,
-                    row() + " has " + std::to_string(count) + (count == 1 ? " cell" : " cells") +
-                        ", but the header in row " + std::to_string(dialect_.header_row) + " has " +
-                        std::to_string(width),
-                    "give every row a cell for each column, and quote any cell that holds the "
-                    "separator; or name the separator or the header",
-                    Topic::csv_separator_or_header);
-    }
-    return true;
-}
-
-template <class Visit>
-void TableReader::for_each_row(const Visit& visit) const {
-    RecordReader reader(file_, dialect_.separator);
-    for (std::uint64_t reported = 0; reader.next();) {
-        if (reader.row() > dialect_.header_row && is_kept(reader)) visit(reader);
-        if (reader.bytes_read() != reported) progress_.advance(reader.bytes_read() - reported);
-        reported = reader.bytes_read();
-    }
-}
-
-TableReader::TableReader(RandomAccess& file, Options options, Progress& progress)
-    : file_(file), options_(std::move(options)), progress_(progress),
-      dialect_(find_dialect(file, options_)) {
+TableReader::TableReader(RandomAccess& file, const Options& options, Progress& progress)
+    : file_(file), progress_(progress), gaps_(options.missing),
+      dialect_(find_dialect(file, options)), data_{.first = dialect_.header_row + 1} {
     const std::string header = "the header in row " + std::to_string(dialect_.header_row);
-    if (dialect_.has_title) notes_.push_back("left out what is above " + header);
-    std::vector<ColumnProfile> profiles = candidates(dialect_.names, options_);
-    for_each_row([&](const RecordReader& reader) {
-        ++layout_.rows;
-        for (ColumnProfile& each : profiles) each.add(reader.cells()[each.index()], reader.row());
-    });
-    if (layout_.rows == 0) {
-        throw Error(Fault::bad_input, "it has no rows below " + header, "check the file");
+    if (dialect_.has_title) {
+        remarks_.lose("left out what is above " + header,
+                      "if that is wrong, choose the row of names", Topic::csv_header_row);
     }
-    if (options_.columns.empty()) leave_out_text(profiles, notes_);
-    require_good_names(profiles);
-
-    MarksSeen seen;
-    for (const ColumnProfile& profile : profiles) {
-        profile.require_no_word();
-        profile.report_marks(seen);
+    const Choice choice(dialect_.names, options);
+    const Survey found = survey_data(choice, options);
+    if (found.rows == 0) {
+        throw Error(Fault::bad_input, "it has no rows of data below " + header, "check the file");
     }
-    for (const ColumnProfile& profile : profiles) {
-        const Mark mark = profile.mark(options_.decimal_mark, seen, dialect_.is_plain);
-        origins_.push_back({profile.index(), mark});
-        layout_.columns.push_back(profile.column(mark));
+    if (const Sighting& rows = found.short_rows) {
+        remarks_.lose("took the cells that " + counted(rows.count, "row") +
+                          " left off the end for empty, starting in row " +
+                          std::to_string(rows.row),
+                      "check that the file is not cut short, and that no other cell is gone");
+    }
+    longest_row_ = found.longest_row;
+    columns_ = settle_columns(found, dialect_, choice, options, remarks_);
+    // That is what a file looks like under the wrong separator.
+    if (dialect_.names.size() == 1 && layout().lanes() == 0 && options.text.empty()) {
+        throw Error(Fault::bad_input, "it has no column of numbers, only one of text",
+                    "check what separates its cells", Topic::csv_separator);
     }
 }
 
-calc::Word TableReader::value_of(std::string_view cell, std::size_t column) const {
-    const calc::Column& form = layout_.columns[column];
-    std::optional<Decimal> number = parse_number(cell, origins_[column].mark);
-    if (!number) throw changed();
-    if (options_.round) number = number->rounded(*options_.round);
-    const std::optional<calc::Word> magnitude = number->magnitude(form.decimals);
-    if (!magnitude || *magnitude > calc::Word{1} << (form.bits - 1)) throw changed();
-    return number->negative ? -*magnitude : *magnitude;
+Survey TableReader::survey_data(const Choice& choice, const Options& options) {
+    SurveyTask task{.rows = data_, .seeks_totals = options.totals != Totals::keep};
+    const Mark likely = options.decimal_mark.value_or(
+        dialect_.separator == ';' && !dialect_.is_plain ? Mark::comma : Mark::point);
+    for (const bool is_category : choice.is_category) {
+        task.rules.push_back({&gaps_, options.round, likely, is_category});
+    }
+    Survey found = survey(file_, dialect_, task, progress_);
+
+    // Totals can be trusted only if 1.234 was read as the file turned out to mean it.
+    bool was_misread = false;
+    const std::vector<std::optional<Mark>> marks = decimal_marks(found, dialect_, choice, options);
+    for (std::size_t i = 0; i < marks.size(); ++i) {
+        const ColumnProfile& profile = found.profiles[i];
+        task.rules[i].likely_mark = marks[i].value_or(likely);
+        was_misread |=
+            task.rules[i].likely_mark != likely && (profile.two_way_point || profile.two_way_comma);
+    }
+    if (was_misread && task.seeks_totals)
+        found = survey(file_, dialect_, task, Progress::ignored());
+
+    leave_out(found, options);
+    if (found.totals.empty() && !found.footnote) return found;
+    return survey(file_, dialect_, {data_, task.rules, false, false}, Progress::ignored());
 }
 
-void TableReader::read(calc::RowSink& out) const {
-    calc::Lanes lanes(layout_.lanes());
-    const std::size_t height = std::bit_ceil(divide_rounding_up(words_at_a_time, lanes.size()));
-    for_each_row([&](const RecordReader& reader) {
-        auto lane = lanes.begin();
-        for (std::size_t column = 0; column < origins_.size(); ++column) {
-            const std::string_view cell = reader.cells()[origins_[column].index];
-            const bool has_gaps = layout_.columns[column].has_missing;
-            const bool is_gap = has_gaps && is_missing(cell);
-            lane++->push_back(is_gap ? 0 : value_of(cell, column));
-            if (has_gaps) lane++->push_back(is_gap ? 0 : 1);
+void TableReader::leave_out(const Survey& found, const Options& options) {
+    if (!found.totals.empty()) {
+        if (!options.totals) {
+            const std::size_t others = found.totals.size() - 1;
+            throw Error(
+                Fault::bad_input,
+                named(found.totals.front()) + " looks like a total or an average of other rows" +
+                    (others == 0 ? "" : ", like " + counted(others, "later row")),
+                "say whether to leave such rows out, or to keep them as data", Topic::csv_totals);
         }
-        if (lanes[0].size() < height) return;
-        out.write(lanes);
-        for (calc::Words& each : lanes) each.clear();
-    });
-    if (!lanes[0].empty()) out.write(lanes);
+        remarks_.lose(
+            "left out as totals: " + listed(found.totals),
+            "if one of them is data, remove the real totals from the file and keep all rows");
+        for (const TotalRow& row : found.totals) data_.except.push_back(row.number);
+    } else if (found.doubtful_total) {
+        remarks_.notes.push_back("kept " + named(*found.doubtful_total) +
+                                 " as data, though it is the sum of the rows above it");
+    }
+    if (found.footnote) {
+        remarks_.lose("left out as a footnote: " + named(*found.footnote) + " and any row below it",
+                      "if it is data, move it above a full row");
+        data_.end = found.footnote->number;
+    }
+}
+
+void TableReader::add_row(const Row& row, std::size_t index, calc::Group& group) const {
+    std::span<calc::Words> lanes = group.lanes;
+    const Origin* origin = columns_.origins.data();
+    for (const calc::Column& column : layout().columns) {
+        const Origin& from = *origin++;
+        if (column.has_text) group.add_text(row.verbatim(from.index));
+        if (column.lanes() == 0) continue;
+        const std::span<calc::Words> own = lanes;
+        lanes = lanes.subspan(column.lanes());
+        const std::string_view cell = row[from.index];
+        if (column.has_missing) {
+            if (column.limbs == 0 ? gaps_.in_text(cell) : gaps_.among_numbers(cell)) continue;
+            own[column.presence_lane()][index] = 1;
+        }
+        if (column.limbs != 0) {
+            const std::optional<Decimal> number = from.value_of(cell);
+            if (!number || !number->store(column, own, index)) throw changed();
+        }
+        if (column.categories != 0) {
+            const auto category = from.categories.find(cell);
+            if (category == from.categories.end()) throw changed();
+            own[column.category_lane(category->second)][index] = 1;
+        }
+    }
+}
+
+void TableReader::read(std::size_t group_rows, const std::function<GroupEncoder()>& make_encoder,
+                       Sink& out) const {
+    struct Worker {
+        GroupEncoder encode;
+        calc::Group group;
+        ByteView bytes;
+    };
+    const std::uint64_t rows = layout().rows;
+    std::vector<Worker> workers(std::min(thread_count(), divide_rounding_up(rows, group_rows)));
+    for (Worker& worker : workers) {
+        worker = {make_encoder(), {.lanes = calc::Lanes(layout().lanes())}};
+    }
+    PieceReader reader(file_, dialect_.separator, data_, progress_);
+    const std::deque<Piece>& pieces = reader.pieces();
+    std::uint64_t done = 0;
+    std::size_t skipped = 0; // the rows of the first piece that are done
+
+    const auto encode = [&](std::size_t task, std::size_t worker) {
+        calc::Group& group = workers[worker].group;
+        group.first_row = done + task * group_rows;
+        group.rows = std::min<std::uint64_t>(group_rows, rows - group.first_row);
+        for (calc::Words& lane : group.lanes) lane.assign(group.rows, 0);
+        group.text.clear();
+        for_each_row(pieces, skipped + task * group_rows, group.rows,
+                     [&](const Row& row, std::size_t index) { add_row(row, index, group); });
+        workers[worker].bytes = workers[worker].encode(group);
+    };
+    const auto write = [&](std::size_t, std::size_t worker) { out.write(workers[worker].bytes); };
+    while (done < rows) {
+        std::size_t ready = 0;
+        for (const Piece& piece : pieces) ready += piece.size();
+        ready -= skipped;
+        if (reader.has_ended() ? done + ready != rows : done + ready > rows) throw changed();
+        if (!reader.has_ended()) ready -= ready % group_rows;
+        reader.advance({divide_rounding_up(ready, group_rows), encode, write});
+        done += ready;
+        for (skipped += ready; !pieces.empty() && skipped >= pieces.front().size();
+             reader.release(1)) {
+            skipped -= pieces.front().size();
+        }
+    }
 }
 
 } // namespace pkx::csv

@@ -1,44 +1,46 @@
-// The numeric columns of a CSV file, in two passes and in constant memory. Parsing is not
+// A CSV file as a table, in two passes, on all cores and in constant memory. Parsing is not
 // constant-time.
 #pragma once
 
-#include "core/progress.hpp"
-#include "formats/csv/dialect.hpp"
-#include "protocols/calc/layout.hpp"
+#include "formats/csv/columns.hpp"
+
+#include <functional>
 
 namespace pkx::csv {
 
+/// Turns a group into bytes, which last until its next call.
+using GroupEncoder = std::function<ByteView(const calc::Group&)>;
+
 class TableReader {
 public:
-    /// The first pass, which finds the layout and everything that is wrong. `file` must outlive
-    /// the reader. Progress is in bytes, over both passes.
-    TableReader(RandomAccess& file, Options options, Progress& progress = Progress::ignored());
+    /// The first pass, which finds the layout and everything that is wrong. It is taken again if
+    /// rows turn out to be no data. `file` must outlive the reader. Progress is in bytes, over one
+    /// first pass and the second.
+    TableReader(RandomAccess& file, const Options& options,
+                Progress& progress = Progress::ignored());
 
-    [[nodiscard]] const calc::Layout& layout() const { return layout_; }
-    /// What was left out without being asked for, in sentences.
-    [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
+    [[nodiscard]] const calc::Layout& layout() const { return columns_.layout; }
+    [[nodiscard]] const calc::Dictionary& dictionary() const { return columns_.dictionary; }
+    [[nodiscard]] std::size_t longest_row() const { return longest_row_; }
+    [[nodiscard]] const Remarks& remarks() const { return remarks_; }
 
-    /// The second pass.
-    void read(calc::RowSink& out) const;
+    /// The second pass. Each thread gets an encoder, and `out` gets their bytes in order.
+    void read(std::size_t group_rows, const std::function<GroupEncoder()>& make_encoder,
+              Sink& out) const;
 
 private:
-    struct Origin {
-        std::size_t index;
-        Mark mark;
-    };
-
-    template <class Visit>
-    void for_each_row(const Visit& visit) const;
-    [[nodiscard]] bool is_kept(const RecordReader& reader) const;
-    [[nodiscard]] calc::Word value_of(std::string_view cell, std::size_t column) const;
+    [[nodiscard]] Survey survey_data(const Choice& choice, const Options& options);
+    void leave_out(const Survey& found, const Options& options);
+    void add_row(const Row& row, std::size_t index, calc::Group& group) const;
 
     RandomAccess& file_;
-    Options options_;
     Progress& progress_;
+    Gaps gaps_;
     Dialect dialect_;
-    calc::Layout layout_;
-    std::vector<Origin> origins_;
-    std::vector<std::string> notes_;
+    RowFilter data_;
+    Remarks remarks_;
+    Columns columns_;
+    std::size_t longest_row_ = 0;
 };
 
 } // namespace pkx::csv

@@ -4,22 +4,23 @@
 
 #include <csv.h>
 
+#include <cstring>
+
 namespace pkx::csv {
 namespace {
 
-constexpr std::size_t chunk_bytes = 16 * KiB;
 constexpr std::size_t most_row_bytes = 16 * MiB;
 constexpr std::size_t most_row_cells = 64 * KiB;
-/// Sixteen times the rows of a spreadsheet, which may save all of them.
-constexpr std::uint64_t most_blank_rows = 16 * MiB;
 /// Without strictness, one lost quote would silently join rows.
 constexpr unsigned char options = CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL;
+/// A cell no longer than this is copied as if it were this long, which needs no call.
+constexpr std::size_t short_cell = 32;
 
 constexpr std::string_view no_break_space = "\xc2\xa0";
 
+} // namespace
+
 std::string_view without_spaces(std::string_view cell) {
-    const auto is_plain = [](char c) { return c > ' ' && c < '\x7f'; };
-    if (cell.empty() || (is_plain(cell.front()) && is_plain(cell.back()))) return cell;
     for (std::size_t before = 0; before != cell.size();) {
         before = cell.size();
         cell = trim(cell);
@@ -29,53 +30,87 @@ std::string_view without_spaces(std::string_view cell) {
     return cell;
 }
 
-Error bad_quotes(std::uint64_t row) {
-    return {Fault::bad_input, "row " + std::to_string(row) + " has a quote that is not closed",
-            "end a quoted cell with a quote, and double each quote inside it"};
+std::size_t Row::width() const {
+    std::size_t width = cells_;
+    while (width != 0 && (*this)[width - 1].empty()) --width;
+    return width;
 }
 
-} // namespace
-
-std::size_t used_width(Cells cells) {
-    while (!cells.empty() && cells.back().empty()) cells = cells.first(cells.size() - 1);
-    return cells.size();
+std::uint64_t Piece::follow(std::uint64_t rows_before) {
+    rows_before_ = rows_before;
+    return rows_before + lines_;
 }
 
-RecordReader::RecordReader(RandomAccess& file, char separator)
-    : file_(file), parser_(std::make_unique<csv_parser>()), chunk_(chunk_bytes) {
+void Piece::keep(const RowFilter& filter) {
+    const std::uint64_t last = rows_before_ + lines_;
+    const std::span except(std::ranges::upper_bound(filter.except, rows_before_),
+                           std::ranges::upper_bound(filter.except, last));
+    if (rows_before_ + 1 >= filter.first && last < filter.end && except.empty()) return;
+    std::erase_if(rows_, [&](const Entry& row) {
+        const std::uint64_t number = rows_before_ + row.number;
+        return number < filter.first || number >= filter.end ||
+               std::ranges::binary_search(except, number);
+    });
+}
+
+std::optional<Error> Piece::failure() const {
+    if (flaw_ == Flaw::none) return std::nullopt;
+    const std::string row = "row " + std::to_string(rows_before_ + lines_ + 1);
+    if (flaw_ == Flaw::open_quote) {
+        return Error(Fault::bad_input, row + " has a quote that is not closed",
+                     "end a quoted cell with a quote, and double each quote inside it");
+    }
+    return Error(Fault::bad_input, row + " is past the limit of 16 MiB or 65,536 cells",
+                 "check that this is a CSV file, and that its quotes are closed");
+}
+
+Splitter::Splitter(char separator)
+    : parser_(std::make_unique<csv_parser>()), skips_empty_cells_(separator == ' ') {
     csv_init(parser_.get(), options);
     csv_set_delim(parser_.get(), separator);
-    csv_set_blk_size(parser_.get(), 4 * chunk_bytes);
+    csv_set_blk_size(parser_.get(), 64 * KiB);
 }
 
-RecordReader::~RecordReader() {
+Splitter::~Splitter() {
     wipe({parser_->entry_buf, csv_get_buffer_size(parser_.get())});
     csv_free(parser_.get());
 }
 
-void RecordReader::on_cell(void* bytes, std::size_t size, void* reader) {
-    RecordReader& self = *static_cast<RecordReader*>(reader);
-    const auto* cell = static_cast<const std::uint8_t*>(bytes);
-    for (std::size_t i = 0; i < size; ++i) self.text_.push_back(cell[i]);
-    self.cell_ends_.push_back(self.text_.size());
+void Splitter::on_cell(void* bytes, std::size_t size, void* splitter) {
+    Splitter& self = *static_cast<Splitter*>(splitter);
     self.after_cr_ = false;
+    if (self.skips_empty_cells_ && size == 0) return;
+    Piece& out = *self.out_;
+    const std::uint32_t start = out.bounds_.back();
+    if (size <= short_cell) {
+        std::memcpy(out.text_.data() + start, bytes, short_cell);
+    } else {
+        std::memcpy(out.text_.data() + start, bytes, size);
+    }
+    out.bounds_.push_back(static_cast<std::uint32_t>(start + size));
 }
 
-void RecordReader::on_row(int terminator, void* reader) {
-    RecordReader& self = *static_cast<RecordReader*>(reader);
+void Splitter::on_row(int terminator, void* splitter) {
+    Splitter& self = *static_cast<Splitter*>(splitter);
     // libcsv reports the two halves of CRLF apart.
     if (std::exchange(self.after_cr_, terminator == '\r') && terminator == '\n') return;
-    self.row_ends_.push_back({++self.rows_split_, self.cell_ends_.size()});
+    Piece& out = *self.out_;
+    const auto cells = static_cast<std::uint32_t>(out.bounds_.size() - 1 - self.row_start_);
+    if (cells > most_row_cells) out.flaw_ = Piece::Flaw::too_long;
+    if (out.flaw_ != Piece::Flaw::none) return;
+    out.rows_.push_back({self.row_start_, cells, ++out.lines_});
+    self.row_start_ += cells;
+    if (out[out.size() - 1].width() == 0) out.rows_.pop_back();
 }
 
-void RecordReader::parse(std::string_view text) {
+void Splitter::parse(std::string_view text) {
     for (;;) {
         text.remove_prefix(
             csv_parse(parser_.get(), text.data(), text.size(), on_cell, on_row, this));
-        if (text.empty()) return;
+        if (text.empty() || out_->flaw_ != Piece::Flaw::none) return;
         if (csv_error(parser_.get()) != CSV_EPARSE) throw std::bad_alloc();
         if (parser_->quoted != 0) {
-            failure_ = bad_quotes(rows_split_ + 1);
+            out_->flaw_ = Piece::Flaw::open_quote;
             return;
         }
         // A quote inside a bare cell, as in 12" pizza, can only stand for itself.
@@ -85,58 +120,35 @@ void RecordReader::parse(std::string_view text) {
     }
 }
 
-void RecordReader::drop_delivered() {
-    if (next_row_ == 0) return;
-    text_.erase(text_.begin(), text_.begin() + static_cast<std::ptrdiff_t>(next_byte_));
-    cell_ends_.erase(cell_ends_.begin(),
-                     cell_ends_.begin() + static_cast<std::ptrdiff_t>(next_cell_));
-    for (std::size_t& end : cell_ends_) end -= next_byte_;
-    row_ends_.clear();
-    next_row_ = next_cell_ = next_byte_ = 0;
-}
+void Splitter::split(std::string_view text, bool is_last, Piece& out) {
+    out_ = &out;
+    // No cell is longer than the text that it was split from.
+    const std::size_t room = unfinished_text_.size() + parser_->entry_pos + text.size();
+    out.text_.resize(std::max(out.text_.size(), room + short_cell));
+    unfinished_text_.copy(out.text_.data(), unfinished_text_.size());
+    out.bounds_ = unfinished_bounds_;
+    out.rows_.clear();
+    out.lines_ = row_start_ = 0;
+    out.flaw_ = Piece::Flaw::none;
 
-void RecordReader::parse_more() {
-    drop_delivered();
-    if (offset_ - row_start_ > most_row_bytes || cell_ends_.size() > most_row_cells) {
-        throw Error(Fault::bad_input,
-                    "row " + std::to_string(rows_split_ + 1) +
-                        " is past the limit of 16 MiB or 65,536 cells",
-                    "check that this is a CSV file, and that its quotes are closed");
+    parse(text);
+    if (out.flaw_ != Piece::Flaw::none) return;
+    if (is_last && csv_fini(parser_.get(), on_cell, on_row, this) != 0) {
+        out.flaw_ = Piece::Flaw::open_quote;
     }
-    const std::size_t size = file_.read_at(offset_, chunk_);
-    const std::string_view text = text_of(ByteView(chunk_).first(size));
-    parse(offset_ == 0 ? without_byte_order_mark(text) : text);
-    offset_ += size;
-    if (!row_ends_.empty()) row_start_ = offset_;
-    ended_ = size < chunk_.size();
-    if (ended_ && !failure_ && csv_fini(parser_.get(), on_cell, on_row, this) != 0) {
-        failure_ = bad_quotes(rows_split_ + 1);
+
+    const std::uint32_t start = out.bounds_[row_start_];
+    unfinished_text_.assign(out.text_, start, out.bounds_.back() - start);
+    unfinished_bounds_.assign(out.bounds_.begin() + row_start_, out.bounds_.end());
+    for (std::uint32_t& bound : unfinished_bounds_) bound -= start;
+    bytes_without_row_ = out.lines_ == 0 ? bytes_without_row_ + text.size() : 0;
+    if (bytes_without_row_ > most_row_bytes || unfinished_bounds_.size() > most_row_cells + 1) {
+        out.flaw_ = Piece::Flaw::too_long;
     }
 }
 
-bool RecordReader::next() {
-    const std::uint64_t last_used = row_;
-    do {
-        if (row_ - last_used > most_blank_rows) {
-            throw Error(Fault::bad_input,
-                        "from row " + std::to_string(last_used + 1) +
-                            ", it is past the limit of 16,777,216 blank rows together",
-                        "check that this is a CSV file, and remove the blank rows");
-        }
-        while (next_row_ == row_ends_.size()) {
-            if (failure_) throw Error(*failure_);
-            if (ended_) return false;
-            parse_more();
-        }
-        const RowEnd end = row_ends_[next_row_++];
-        row_ = end.row;
-        cells_.clear();
-        for (; next_cell_ < end.cells; next_byte_ = cell_ends_[next_cell_++]) {
-            cells_.push_back(without_spaces(
-                text_of(text_).substr(next_byte_, cell_ends_[next_cell_] - next_byte_)));
-        }
-    } while (used_width(cells_) == 0);
-    return true;
+bool Splitter::is_between_rows() const {
+    return parser_->entry_pos == 0 && unfinished_bounds_.size() == 1;
 }
 
 } // namespace pkx::csv

@@ -1,4 +1,4 @@
-// The rows and cells of a CSV file, as libcsv splits them.
+// The rows and cells of CSV text, as libcsv splits them.
 #pragma once
 
 #include "core/error.hpp"
@@ -10,57 +10,108 @@ struct csv_parser;
 
 namespace pkx::csv {
 
-using Cells = std::span<const std::string_view>;
+/// Without the white space and the no-break spaces around it.
+[[nodiscard]] std::string_view without_spaces(std::string_view cell);
 
-/// How many cells a row has, without the empty ones at its end.
-[[nodiscard]] std::size_t used_width(Cells cells);
-
-class RecordReader {
+/// A view of a row that holds anything.
+class Row {
 public:
-    RecordReader(RandomAccess& file, char separator);
-    RecordReader(const RecordReader&) = delete;
-    ~RecordReader();
+    Row(const char* text, std::span<const std::uint32_t> bounds, std::uint64_t number)
+        : text_(text), bounds_(bounds.data()), cells_(bounds.size() - 1), number_(number) {}
 
-    /// Moves to the next row that holds anything. False at the end.
-    bool next();
-    /// Without the spaces around them. They last until the next call of `next`.
-    [[nodiscard]] Cells cells() const { return cells_; }
     /// As a spreadsheet numbers it: from 1, blank rows included.
-    [[nodiscard]] std::uint64_t row() const { return row_; }
-    [[nodiscard]] std::uint64_t bytes_read() const { return offset_; }
+    [[nodiscard]] std::uint64_t number() const { return number_; }
+    [[nodiscard]] std::size_t cells() const { return cells_; }
+    /// How many cells it has, without the empty ones at its end.
+    [[nodiscard]] std::size_t width() const;
+    [[nodiscard]] std::size_t bytes() const { return bounds_[cells_] - bounds_[0]; }
+
+    /// With any spaces that were inside its quotes. Past the row's end it is empty.
+    [[nodiscard]] std::string_view verbatim(std::size_t index) const {
+        if (index >= cells_) return {};
+        return {text_ + bounds_[index], bounds_[index + 1] - bounds_[index]};
+    }
+    /// Without the spaces around it.
+    [[nodiscard]] std::string_view operator[](std::size_t index) const {
+        const auto is_plain = [](char c) { return c > ' ' && c < '\x7f'; };
+        const std::string_view cell = verbatim(index);
+        if (cell.empty() || (is_plain(cell.front()) && is_plain(cell.back()))) return cell;
+        return without_spaces(cell);
+    }
 
 private:
-    struct RowEnd {
-        std::uint64_t row;
-        std::size_t cells;
+    const char* text_;
+    const std::uint32_t* bounds_;
+    std::size_t cells_;
+    std::uint64_t number_;
+};
+
+/// Which rows are wanted, by their numbers.
+struct RowFilter {
+    std::uint64_t first = 1;
+    std::uint64_t end = UINT64_MAX;
+    std::vector<std::uint64_t> except; ///< ascending
+};
+
+/// The rows that end in one piece of a file.
+class Piece {
+public:
+    [[nodiscard]] std::size_t size() const { return rows_.size(); }
+    [[nodiscard]] Row operator[](std::size_t index) const {
+        const Entry& row = rows_[index];
+        return {text_.data(), std::span(bounds_).subspan(row.first_cell, row.cells + 1),
+                rows_before_ + row.number};
+    }
+
+    /// Numbers its rows, and returns the number of the last, even if that is blank.
+    std::uint64_t follow(std::uint64_t rows_before);
+    void keep(const RowFilter& filter);
+    /// What is wrong with the row after its last.
+    [[nodiscard]] std::optional<Error> failure() const;
+
+private:
+    friend class Splitter;
+    enum class Flaw { none, open_quote, too_long };
+    struct Entry {
+        std::uint32_t first_cell;
+        std::uint32_t cells;
+        std::uint32_t number;
     };
 
-    static void on_cell(void* bytes, std::size_t size, void* reader);
-    static void on_row(int terminator, void* reader);
-    void drop_delivered();
-    void parse_more();
+    std::string text_;
+    std::vector<std::uint32_t> bounds_; // of the cells in the text
+    std::vector<Entry> rows_;
+    std::uint32_t lines_ = 0;
+    std::uint64_t rows_before_ = 0;
+    Flaw flaw_ = Flaw::none;
+};
+
+/// Splits consecutive pieces, and carries an unfinished row from one to the next. With a space as
+/// the separator, any number of them separate two cells.
+class Splitter {
+public:
+    explicit Splitter(char separator);
+    Splitter(const Splitter&) = delete;
+    ~Splitter();
+
+    void split(std::string_view text, bool is_last, Piece& out);
+    /// After a piece that ends with a line end: whether a row ended there, and not in quotes.
+    [[nodiscard]] bool is_between_rows() const;
+
+private:
+    static void on_cell(void* bytes, std::size_t size, void* splitter);
+    static void on_row(int terminator, void* splitter);
     void parse(std::string_view text);
 
-    RandomAccess& file_;
     std::unique_ptr<csv_parser> parser_;
-    SecretBytes chunk_;
-    std::uint64_t offset_ = 0;
-    std::uint64_t row_start_ = 0; // the end of the last chunk in which a row ended
-    bool ended_ = false;
-    std::optional<Error> failure_; // held back until the rows before it are delivered
-
-    // What libcsv has split and `next` has not yet delivered.
-    SecretBytes text_;
-    std::vector<std::size_t> cell_ends_;
-    std::vector<RowEnd> row_ends_;
-    std::uint64_t rows_split_ = 0;
+    bool skips_empty_cells_;
+    Piece* out_ = nullptr;
+    std::uint32_t row_start_ = 0; // the first cell of the row being split
     bool after_cr_ = false;
 
-    std::size_t next_row_ = 0;
-    std::size_t next_cell_ = 0;
-    std::size_t next_byte_ = 0;
-    std::vector<std::string_view> cells_;
-    std::uint64_t row_ = 0;
+    std::string unfinished_text_;
+    std::vector<std::uint32_t> unfinished_bounds_{0};
+    std::size_t bytes_without_row_ = 0;
 };
 
 } // namespace pkx::csv

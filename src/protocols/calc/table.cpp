@@ -82,9 +82,9 @@ std::size_t padded_size(std::size_t size, std::size_t least_step) {
 }
 
 TableHead TableHead::create(const Scheme& scheme, const NewHeader& header, Layout layout,
-                            const Dictionary& dictionary, std::size_t longest_text) {
+                            const Dictionary& dictionary, std::size_t longest_row) {
     TableHead head{&scheme, header.bytes, std::move(layout)};
-    head.group_rows = std::min(rows_fitting_cells(head), rows_within(text_budget, longest_text));
+    head.group_rows = std::min(rows_fitting_cells(head), rows_within(text_budget, longest_row));
     const SecretBytes plain = encode_dictionary(dictionary);
     head.sealed_dictionary.resize(plain.size() + Aead::tag_size);
     dictionary_cipher(head, header.key).seal({}, plain, head.sealed_dictionary);

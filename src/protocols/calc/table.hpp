@@ -13,10 +13,10 @@ constexpr std::string_view table_type = "table";
 constexpr std::size_t most_dictionary_bytes = 8 * MiB;
 
 struct TableHead {
-    /// Of a new table. `longest_text` is the most bytes that one row adds to a group's text.
+    /// Of a new table. Groups are the shorter, the more bytes the longest row has in the clear.
     [[nodiscard]] static TableHead create(const Scheme& scheme, const NewHeader& header,
                                           Layout layout, const Dictionary& dictionary = {},
-                                          std::size_t longest_text = 0);
+                                          std::size_t longest_row = 0);
     /// From an object's parts.
     [[nodiscard]] static TableHead decode(std::string_view type, std::string_view scheme_name,
                                           ByteView body);

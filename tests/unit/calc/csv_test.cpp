@@ -1,4 +1,5 @@
 // CSV as people save it: the same numbers, or a message that names the cause.
+#include "core/parallel.hpp"
 #include "formats/csv/reader.hpp"
 #include "formats/csv/writer.hpp"
 #include "parties.hpp"
@@ -13,9 +14,24 @@ std::string cleaned(std::string_view text, const csv::Options& options = {}) {
     MemorySource file(bytes_of(text));
     const csv::TableReader reader(*file.random_access(), options);
     MemorySink out;
-    csv::TableWriter writer(reader.layout(), out);
-    reader.read(writer);
+    reader.read(
+        1024, [&] { return csv::TableWriter(reader.layout()); }, out);
     return std::string(text_of(out.view()));
+}
+
+/// With a line end for each " / ", and one at the end.
+std::string lines(std::string text) {
+    for (std::size_t at = 0; (at = text.find(" / ", at)) != std::string::npos;)
+        text.replace(at, 3, "\n");
+    return text + '\n';
+}
+
+std::string losses(std::string_view text, const csv::Options& options = {}) {
+    MemorySource file(bytes_of(text));
+    const csv::TableReader reader(*file.random_access(), options);
+    std::string all;
+    for (const Error& loss : reader.remarks().losses) all += loss.cause() + '\n';
+    return all;
 }
 
 std::string refusal(std::string_view text, const csv::Options& options = {}) {
@@ -45,8 +61,10 @@ TEST_CASE("every usual spelling of a table gives the same numbers") {
              "sep=|\na|b\n1|-2.5\n1300|4\n",
              "Sales report,\n,\na,b\n1,-2.5\n1300,4\n",
              "# From: us, today\n# To: you\na;b\n1;-2,5\n1300;4\n",
-             ",a,who,b\n0,1,\"Lee, \"\"A\"\"\nJr\",-2.5\n1,1300,12\" pizza; hot,4\n",
-             "a;caf\xe9;b\n1;th\xe9;-2,5\n1300;x;4\n",
+             "a|b\n1|-2.5\n1300|4\n",
+             "  a    b\n  1 -2.5\n1300 4 \n",
+             "a,b\n1,-2.5\n1300,4\nSource: us, 2020, page 4\n\nall rights reserved\n",
+             "a,b\n1,-2.5\n1300,4\n\n* estimated,\n",
          }) {
         INFO(text);
         CHECK(cleaned(text) == "a,b\n1,-2.5\n1300,4.0\n");
@@ -76,7 +94,7 @@ TEST_CASE("gaps, lone columns and odd names come through, and can be read again"
 TEST_CASE("what is wrong or ambiguous is named") {
     const Cases cases{
         {"a,b\r\n1,2\r\n\r\n3,oops\r\n5,6\r\n", "row 4, column 'b': 'oops' is not a number"},
-        {"a,b\n1,2\n3,(4)\n", "'(4)' is not a plain number"},
+        {"a,b\n1,2\n3,(4)\n", "'(4)' is not a number"},
         {"a;b\n1.234;2\n", "'1.234' could have three decimals"},
         {"a,b\n\"1,234\",2\n", "'1,234' could have three decimals"},
         {"a,b\n1.234,\"2,5\"\n", "'1.234' could have three decimals"},
@@ -85,18 +103,21 @@ TEST_CASE("what is wrong or ambiguous is named") {
         {"1,2\n3,4\n", "row 1 should name the columns"},
         {"1,2,\n3,4,5\n6,7,8\n", "row 1 should name the columns"},
         {"a,b\n1,2\n3,4,5\n6,7\n", "row 3 has 3 cells"},
-        {"a,b\n1,2\n3\n6,7\n", "row 3 has 1 cell"},
+        {"a,b\n1,2,3\n4,5,6\n", "row 2 has 3 cells"},
+        {"age height\n34 175\n41 182\n", "could separate cells, or group the thousands"},
+        {"A,$10\nB,$20\n", "row 1 should name the columns"},
+        {"a,b\n1,2\n2,3\n3,5%\n", "'5%' is not a plain number"},
+        {"a,b\n1,2\n2,-\n3,5\n", "'-' is not a number"},
         {"a,b\n1,\"x\n2,y\n3,\"z\"\n", "row 2 has a quote"},
         {"a,b\n1,2\n3,\"4", "row 3 has a quote"},
-        {"who,b\nx,1\ny,2\nTotal,3\n", "row 4 starts with 'Total'"},
+        {"who,b\nx,1\ny,2\nTotal,3\n", "row 4 ('Total') looks like a total"},
         {"a,a\n1,2\n", "two columns are named 'a'"},
-        {"a,b\n1,10000000000000000000\n", "past the limit of 64 bits"},
-        {"a,b\n1,1e99999999999999999999\n", "past the limit of 64 bits"},
-        {"a,b\n1,1000\n1,0.30000000000000004\n", "row 2, column 'b': with the column's 17"},
+        {"a,b\n1,1e99999999999999999999\n", "past the limit of 360 digits"},
+        {"a,b\n1,1e-361\n", "past the limit of 360 digits"},
         {"caf\xe9\n1\n", "is not UTF-8"},
         {"\xff\xfex", "UTF-16"},
         {"PK\x03\x04", "workbook"},
-        {"a,b\nx,y\n", "no column of numbers"},
+        {"a:b\nx:1\n", "no column of numbers"},
         {"a,b\n", "no rows"},
         {"\n \n", "it is empty"},
         {"a,b\n" + std::string(100'000, ','), "65,536 cells"},
@@ -114,13 +135,16 @@ TEST_CASE("each option settles what it names") {
     CHECK(mentions(refusal("a\n1.5\n", {.decimal_mark = csv::Mark::comma}), "chosen decimal mark"));
     CHECK(cleaned("a,b;c\n1,5;2\n", {.separator = ';'}) == "\"a,b\",c\n1.5,2\n");
     CHECK(cleaned("x,y\n2020,2021\n1,2\n", {.header_row = 2}) == "'2020,'2021\n1,2\n");
-    CHECK(cleaned("w,b\nx,1\nTotal,1\n", {.totals = csv::Totals::drop}) == "b\n1\n");
-    CHECK(cleaned("w,b\nx,1\nTotal,1\n", {.totals = csv::Totals::keep}) == "b\n1\n1\n");
+    CHECK(cleaned("w,b\nx,1\nTotal,1\n", {.totals = csv::Totals::drop}) == "w,b\nx,1\n");
+    CHECK(cleaned("w,b\nx,1\nTotal,1\n", {.totals = csv::Totals::keep}) == "w,b\nx,1\nTotal,1\n");
     CHECK(cleaned("x\n0.125\n0.135\n-0.1251\n1e-90\n", {.round = 2}) ==
           "x\n0.12\n0.14\n-0.13\n0.00\n");
     CHECK(cleaned("a,B,\"c,d\",e\n1,2,3,4\n1,2,3,x\n", {.columns = {"c,d", "b, a"}}) ==
           "\"c,d\",B,a\n3,2,1\n3,2,1\n");
-    CHECK(mentions(refusal("a,b\n1,x\n", {.columns = {"b"}}), "'x' is not a number"));
+    CHECK(cleaned("a,b\n1,-\n2,-99.0\n3,4\n", {.missing = {"-,-99"}}) == "a,b\n1,\n2,\n3,4\n");
+    CHECK(cleaned("a\n1.10\n1.1\nx\n", {.text = {"a"}}) == "a\n1.10\n1.1\nx\n");
+    CHECK(cleaned("a b\n34 175\n", {.separator = ' '}) == "a,b\n34,175\n");
+    CHECK(cleaned("net pay\n34 175\n", {.separator = ';'}) == "net pay\n34175\n");
     CHECK(mentions(refusal("a,b\n1,2\n", {.columns = {"c"}}), "no column 'c'"));
 }
 
@@ -135,6 +159,174 @@ TEST_CASE("a column's width is the least that holds it, wherever its largest cel
     std::string plain = many;
     std::erase(plain, '\r');
     CHECK((cleaned("x\r\n" + many) == "x\n" + plain));
+}
+
+TEST_CASE("text, codes, units and doubles come back as they were") {
+    for (const std::string text : {
+             "who,when,b / \"Lee, \"\"A\"\"\nJr\",2020-01-31,1 / \" NA \",,2 / th\xe9,?,3",
+             "zip,phone,n / 00501,+442079460000,1 / 12345,+442079460001,2",
+             "price,share,ok,w / $10.50,5%,True,5 kg / ($3.00),15%,False,7 lb",
+             "p,x / 1e-300,0.30000000000000004 / 1000000,-100.5 / -1.7976931348623157e308,5e-324",
+             "id / 1234567890123456789012345678901234567890123 / 7",
+             "name,team / Ann,red / Bob,blue",
+         }) {
+        CHECK(cleaned(lines(text)) == lines(text));
+    }
+    CHECK(cleaned("a,b\n12\" pizza; hot,4\n") == "a,b\n\"12\"\" pizza; hot\",4\n");
+    CHECK(cleaned("a,b\n=1+1,1\n@SUM(B1),2\n@ann,3\n+1 (555),5\n") ==
+          "a,b\n'=1+1,1\n'@SUM(B1),2\n@ann,3\n+1 (555),5\n");
+}
+
+TEST_CASE("units, truth values and gaps have the right numbers") {
+    // Read without the text that would otherwise be written in their place.
+    const auto numbers = [](const std::string& cells) {
+        const std::string text = lines("x\tn / " + cells);
+        MemorySource file(bytes_of(text));
+        const csv::TableReader reader(*file.random_access(), {});
+        Layout layout = reader.layout();
+        REQUIRE(layout.columns[0].limbs != 0);
+        layout = {layout.rows, {layout.columns[0]}};
+        layout.columns[0].has_text = false;
+        MemorySink out;
+        reader.read(
+            8, [&] { return csv::TableWriter(layout); }, out);
+        return std::string(text_of(out.view()));
+    };
+    const Cases cases{
+        {"$10.50 / -$3 / $-4 / ($1,200) / $ (2) / 7 / $.5",
+         "10.5 / -3.0 / -4.0 / -1200.0 / -2.0 / 7.0 / 0.5"},
+        {"$1,200 / $300", "1200 / 300"},
+        {"1.234,5\u00a0€ / -3 €", "1234.5 / -3.0"},
+        {"CHF 1\u2019200.50 / CHF 3", "1200.5 / 3.0"},
+        {"₹12,34,567 / ₹5", "1234567 / 5"},
+        {"5% / 12.5 % / 0", "0.050 / 0.125 / 0.000"},
+        {"70 kg / 80kg", "70 / 80"},
+        {"True / FALSE / NA / yes / WAHR / ЛОЖЬ", "1 / 0 / NA / 1 / 1 / 0"},
+        {"NaN / N/A / #N/A / null / None / <NA> / 2", "NA / NA / NA / NA / NA / NA / 2"},
+    };
+    for (const auto& [cells, expected] : cases) CHECK(numbers(cells) == lines("x / " + expected));
+    for (const std::string cells : {"$5\n€6", "5K\n6K", "5 kg\n6 g", "1st\n2nd", "yes\nmaybe"}) {
+        const std::string text = "x,n\n" + cells;
+        MemorySource file(bytes_of(text));
+        CHECK(csv::TableReader(*file.random_access(), {}).layout().columns[0].limbs == 0);
+    }
+}
+
+TEST_CASE("a total is known by its label and its numbers together") {
+    const auto left_out = [](const std::string& rows) {
+        const std::string text = lines("name,pay / " + rows);
+        const std::string named = losses(text, {.totals = csv::Totals::drop});
+        CHECK(mentions(refusal(text), "looks like a total") == !named.empty());
+        std::string numbers;
+        for (std::size_t at = 0; (at = named.find("row ", at)) != std::string::npos;) {
+            numbers += named[at += 4];
+        }
+        return numbers;
+    };
+    for (const std::string last : {"Total staff,30", "Total staff,500", "Summe,30", "ИТОГО,30",
+                                   "Yhteensä,30", "東京都合計,30", "All,30", "Xyzzy,30", ",30",
+                                   "Average,15", "Moyenne,15", ",15", "Median,15"}) {
+        INFO(last);
+        CHECK(left_out("A,10 / B,20 / " + last) == "4");
+    }
+    const Cases cases{
+        {"Total staff,30 / A,10 / B,20", "2"},
+        {",30 / A,10 / B,20", "2"},
+        {"Average,20 / A,10 / B,15 / C,35", "2"},
+        {"Albania,1234 / Peru,5521 / Welt,7001 / Zambia,246", "4"},
+        {"Anna,5200 / Bob,6150 / Cleo,1985 / Jami,13335", "5"},
+        {"2020,10 / 2021,20 / Beide,30", "4"},
+        {"A,10 / B,20 / Min,10 / Max,20 / Mean,15", "456"},
+        {"Ann,10 / Bo,5 / Max,20 / Total,35", "5"},
+        {"North,10 / North,20 / North Total,30 / South,5 / South Total,5 / Grand Total,35", "467"},
+        {"North,10 / North,20 / North Zzz,30 / South,5 / South Zzz,5 / Qqq,35", "467"},
+        {"North Total,30 / North,10 / North,20 / South Total,5 / South,5", "25"},
+        // Honest rows.
+        {"A,10 / B,20 / C,30", ""},
+        {"Ann,10 / Bob,20 / Carol,30", ""},
+        {"1,1 / 2,2 / 3,3 / 4,4 / 5,10", ""},
+        {"a,1 / b,1 / c,2 / d,4 / e,8 / f,16 / g,32 / hh,64", ""},
+        {"Acme,10 / Total Energies,20 / Zenith,5", ""},
+        {"Acme,10 / Zenith,50 / Dim Sum,20", ""},
+        {"Ann,10 / Bo,5 / Max,20", ""},
+        {"Good,1 / Average,3 / Poor,2 / Good,6 / Average,3", ""},
+    };
+    for (const auto& [rows, numbers] : cases) {
+        INFO(rows);
+        CHECK(left_out(rows) == numbers);
+    }
+    CHECK(mentions(refusal("a\tb\nx\t1,234\ny\t567\nz\t2,5\nAlle\t570,734\n"), "row 5"));
+}
+
+TEST_CASE("whatever is left out, filled in, renamed or rounded is named") {
+    const Cases cases{
+        {"Report / a,b / 1,2", "above the header in row 2"},
+        {"a,b / x,1 / Quelle: wir", "row 3 ('Quelle: wir')"},
+        {"a,b,c / 1,2, / 3,4 / 5,6,7", "1 row left off the end for empty, starting in row 3"},
+        {"a,a,a / x,1,y", "renamed the column 'a' to 'column 3'"},
+        {"a / 0.1234567890123456789012345678901234567891", "only 38 digits"},
+    };
+    for (const auto& [text, words] : cases) CHECK(mentions(losses(lines(text)), words));
+    CHECK(mentions(losses("a\n1.5\n1.25\n1.75\n", {.round = 1}), "rounded 2 cells of column 'a'"));
+    CHECK(losses("a,b\nx,1.5\ny,\n", {.round = 1}).empty());
+    CHECK(cleaned("a,b\nx,1\nCarol\n") == "a,b\nx,1\nCarol,\n");
+    CHECK(cleaned("\"x\",\"y\"\n\"Fiat\",5,6\n\"Audi\",7,8\n") ==
+          "column 1,x,y\nFiat,5,6\nAudi,7,8\n");
+    CHECK(cleaned("x y\n1 5 6\n2 7 8\n") == "column 1,x,y\n1,5,6\n2,7,8\n");
+}
+
+TEST_CASE("categories are sorted, and spellings of one number share one") {
+    const std::string text = lines("t,n / b,10 / a,9.50 / NA,-1 / ,9.5 / b,NA");
+    MemorySource file(bytes_of(text));
+    const csv::TableReader reader(*file.random_access(), {.categories = {"t,n"}});
+    std::string labels;
+    for (const auto& column : reader.dictionary()) {
+        for (const Category& each : column)
+            labels += each.label + '=' + each.scaled.get_str() + ' ';
+    }
+    CHECK(labels == "NA=0 a=0 b=0 -1=-10 9.5=95 10=100 ");
+    Lanes lanes;
+    NullSink nowhere;
+    const auto keep = [&](const Group& group) {
+        lanes = group.lanes;
+        return ByteView();
+    };
+    reader.read(
+        8, [&] { return keep; }, nowhere);
+    const Lanes expected{{1, 1, 1, 0, 1},
+                         {0, 0, 1, 0, 0},
+                         {0, 1, 0, 0, 0},
+                         {1, 0, 0, 0, 1},
+                         {100, 95, -Word{10}, 95, 0},
+                         {1, 1, 1, 1, 0},
+                         {0, 0, 1, 0, 0},
+                         {0, 1, 0, 1, 0},
+                         {1, 0, 0, 0, 0}};
+    CHECK((lanes == expected));
+
+    std::string many = "n\n";
+    for (unsigned i = 0; i < most_categories; ++i) many += std::to_string(i) + '\n';
+    CHECK(refusal(many, {.categories = {"n"}}).empty());
+    CHECK(mentions(refusal(many + "0.25", {.categories = {"n"}}), "limit of 1,024 values"));
+    CHECK(refusal(many + "0.25", {.categories = {"n"}, .round = 0}).empty());
+}
+
+TEST_CASE("rows do not depend on where a file is cut, or on the threads") {
+    // Nearly every line end is inside quotes, and the lines there look like rows.
+    std::string text = "n,t\n";
+    for (int i = 0; text.size() < 1500 * KiB; ++i) {
+        text += std::to_string(i) + ",\"";
+        for (int line = i == 500 ? 100'000 : i % 40; line >= 0; --line) text += "7,\"\"x\r\n";
+        text += "\"\n";
+    }
+    const std::size_t threads = thread_count();
+    for (const std::size_t count : {1, 3}) {
+        set_thread_count(count);
+        CHECK((cleaned(text) == text));
+    }
+    set_thread_count(threads);
+    const auto rows = std::ranges::count(text, '\n') - std::ranges::count(text, '\r');
+    CHECK(mentions(refusal(text + "1,\"x"), "row " + std::to_string(rows + 1) + " has a quote"));
 }
 
 } // namespace pkx::test

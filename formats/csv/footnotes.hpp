@@ -1,0 +1,30 @@
+// Finds the text below a table's last row.
+#pragma once
+
+#include "formats/csv/records.hpp"
+#include "formats/csv/totals.hpp"
+
+namespace pkx::csv {
+
+class FootnoteFinder {
+public:
+    explicit FootnoteFinder(std::size_t columns) : columns_(columns) {}
+
+    /// Rows come in order. True if this one is part of a footnote, should no data follow.
+    bool add(const Row& row, const Outline& outline);
+
+    /// The first row of the footnotes, or zero.
+    [[nodiscard]] std::uint64_t start() const { return start_; }
+    [[nodiscard]] const std::string& text() const { return text_; }
+
+private:
+    [[nodiscard]] bool could_start(const Row& row) const;
+
+    std::size_t columns_;
+    std::uint64_t last_data_row_ = 0;
+    bool data_starts_with_number_ = false;
+    std::uint64_t start_ = 0;
+    std::string text_;
+};
+
+} // namespace pkx::csv

@@ -1,0 +1,146 @@
+#include "formats/csv/pieces.hpp"
+
+#include "core/parallel.hpp"
+#include "formats/text.hpp"
+
+#include <condition_variable>
+#include <mutex>
+
+namespace pkx::csv {
+namespace {
+
+/// Rounds grow from this, so that a short file or an early fault costs little.
+constexpr std::size_t first_round_bytes = 16 * KiB;
+constexpr std::size_t piece_bytes = 256 * KiB;
+constexpr std::size_t pieces_per_thread = 4;
+/// Sixteen times the rows of a spreadsheet, which may save all of them.
+constexpr std::uint64_t most_blank_rows = 16 * MiB;
+
+class Turns {
+public:
+    explicit Turns(const OrderedTasks& tasks) : tasks_(tasks), workers_(thread_count()) {}
+
+    /// Tasks begin and end in order, so those under way are consecutive.
+    void run(std::size_t task) {
+        std::exception_ptr failure;
+        try {
+            tasks_.at_once(task, task % workers_);
+        } catch (...) {
+            failure = std::current_exception(); // an earlier task's fault goes first
+        }
+        std::unique_lock lock(mutex_);
+        changed_.wait(lock, [&] { return next_ == task || is_stopped_; });
+        if (is_stopped_) return;
+        if (failure) std::rethrow_exception(failure);
+        tasks_.in_turn(task, task % workers_);
+        ++next_;
+        changed_.notify_all();
+    }
+
+    void stop() {
+        const std::scoped_lock lock(mutex_);
+        is_stopped_ = true;
+        changed_.notify_all();
+    }
+
+private:
+    const OrderedTasks& tasks_;
+    std::size_t workers_;
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::size_t next_ = 0;
+    bool is_stopped_ = false;
+};
+
+} // namespace
+
+PieceReader::PieceReader(RandomAccess& file, char separator, RowFilter filter, Progress& progress)
+    : file_(file), separator_(separator), filter_(std::move(filter)), progress_(progress),
+      round_bytes_(first_round_bytes) {}
+
+void PieceReader::read(Cut& cut) {
+    cut.buffer.resize(std::min(round_bytes_, piece_bytes));
+    cut.text = {cut.buffer.data(), file_.read_at(offset_, mutable_bytes_of(cut.buffer))};
+    has_ended_ = cut.is_last = cut.text.size() < cut.buffer.size();
+    if (!cut.is_last) {
+        // A carriage return at the very end may be half of a line end.
+        const std::size_t end = cut.text.find_last_of("\r\n", cut.text.size() - 2);
+        cut.ends_line = end != std::string_view::npos;
+        if (cut.ends_line && !cut.text.ends_with('\n')) cut.text = cut.text.substr(0, end + 1);
+    }
+    const bool is_first = std::exchange(offset_, offset_ + cut.text.size()) == 0;
+    if (is_first) cut.text = without_byte_order_mark(cut.text);
+}
+
+void PieceReader::advance(const OrderedTasks& tasks) {
+    const std::size_t wanted =
+        has_ended_ || failure_ ? 0 : divide_rounding_up(round_bytes_, piece_bytes);
+    cuts_.resize(std::max(cuts_.size(), wanted));
+    const std::uint64_t start = offset_;
+    std::size_t taken = 0;
+    std::mutex reading;
+    const auto split_next = [&] {
+        std::unique_lock lock(reading);
+        if (has_ended_) return;
+        Cut& cut = cuts_[taken++];
+        read(cut);
+        lock.unlock();
+        cut.splitter = std::make_unique<Splitter>(separator_);
+        cut.splitter->split(cut.text, cut.is_last, cut.piece);
+    };
+    // The pieces come last, since they are the smaller tasks.
+    Turns turns(tasks);
+    parallel_for(tasks.count + wanted, Microseconds(1000), [&](std::size_t index) {
+        try {
+            index < tasks.count ? turns.run(index) : split_next();
+        } catch (...) {
+            turns.stop();
+            throw;
+        }
+    });
+    if (failure_) throw Error(*failure_);
+    collect(std::span(cuts_).first(taken));
+    progress_.advance(offset_ - start);
+    round_bytes_ = std::min(4 * round_bytes_, pieces_per_thread * thread_count() * piece_bytes);
+}
+
+void PieceReader::collect(std::span<Cut> cuts) {
+    for (Cut& cut : cuts) {
+        if (unfinished_) {
+            cut.splitter = std::move(unfinished_);
+            cut.splitter->split(cut.text, cut.is_last, cut.piece);
+        }
+        if (!cut.ends_line || !cut.splitter->is_between_rows()) {
+            unfinished_ = std::move(cut.splitter);
+        }
+        Piece& piece = cut.piece;
+        rows_ = piece.follow(rows_);
+        failure_ = piece.failure();
+        require_few_blank_rows(piece.size() == 0 ? rows_ : piece[0].number());
+        if (piece.size() != 0) last_used_row_ = piece[piece.size() - 1].number();
+        piece.keep(filter_);
+        if (piece.size() != 0) {
+            if (spare_.empty()) spare_.emplace_back();
+            pieces_.push_back(std::exchange(piece, std::move(spare_.back())));
+            spare_.pop_back();
+        }
+        if (failure_) return;
+    }
+}
+
+void PieceReader::require_few_blank_rows(std::uint64_t next_used) {
+    if (next_used - last_used_row_ <= most_blank_rows + 1) return;
+    failure_ = Error(Fault::bad_input,
+                     "from row " + std::to_string(last_used_row_ + 1) +
+                         ", it is past the limit of 16,777,216 blank rows together",
+                     "check that this is a CSV file, and remove the blank rows");
+}
+
+void PieceReader::release(std::size_t count) {
+    for (; count != 0; --count) {
+        spare_.push_back(std::move(pieces_.front()));
+        pieces_.pop_front();
+    }
+}
+
+} // namespace pkx::csv

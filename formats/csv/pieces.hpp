@@ -1,0 +1,71 @@
+// A CSV file split on all cores, a few pieces at a time.
+#pragma once
+
+#include "core/progress.hpp"
+#include "formats/csv/records.hpp"
+
+#include <deque>
+#include <functional>
+
+namespace pkx::csv {
+
+/// Tasks that run at once, and then take turns in order. No two that are under way have the same
+/// worker, which is below thread_count().
+struct OrderedTasks {
+    using Step = std::function<void(std::size_t task, std::size_t worker)>;
+
+    std::size_t count = 0;
+    Step at_once;
+    Step in_turn;
+};
+
+/// Pieces are cut at line ends, and each is split as if a row began there. One that turns out to
+/// begin inside quotes is split again, so the rows never depend on the cuts or on the threads.
+class PieceReader {
+public:
+    /// `file` is read by one thread at a time, and only a few pieces ahead. Progress is in bytes.
+    PieceReader(RandomAccess& file, char separator, RowFilter filter = {},
+                Progress& progress = Progress::ignored());
+
+    /// Adds the next pieces, if any, while it runs tasks on the earlier ones. A fault in the text
+    /// is thrown only once the tasks have had the rows before it.
+    void advance(const OrderedTasks& tasks = {});
+    [[nodiscard]] bool has_ended() const { return has_ended_ && !failure_; }
+
+    /// None of them is empty.
+    [[nodiscard]] const std::deque<Piece>& pieces() const { return pieces_; }
+    /// Removes the first few.
+    void release(std::size_t count);
+
+private:
+    struct Cut {
+        std::string buffer;
+        std::string_view text;
+        bool is_last = false;
+        bool ends_line = false;
+        std::unique_ptr<Splitter> splitter;
+        Piece piece;
+    };
+
+    void read(Cut& cut);
+    void collect(std::span<Cut> cuts);
+    void require_few_blank_rows(std::uint64_t next_used);
+
+    RandomAccess& file_;
+    char separator_;
+    RowFilter filter_;
+    Progress& progress_;
+
+    std::size_t round_bytes_;
+    std::uint64_t offset_ = 0;
+    bool has_ended_ = false;
+    std::vector<Cut> cuts_;
+    std::unique_ptr<Splitter> unfinished_; // if the last piece ended within a row
+    std::uint64_t rows_ = 0;
+    std::uint64_t last_used_row_ = 0;
+    std::optional<Error> failure_;
+    std::deque<Piece> pieces_;
+    std::vector<Piece> spare_;
+};
+
+} // namespace pkx::csv

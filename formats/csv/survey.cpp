@@ -1,0 +1,165 @@
+#include "formats/csv/survey.hpp"
+
+#include "core/parallel.hpp"
+#include "core/spelling.hpp"
+#include "core/topic.hpp"
+#include "formats/csv/pieces.hpp"
+
+#include <cmath>
+
+namespace pkx::csv {
+namespace {
+
+constexpr std::size_t most_totals = MiB;
+/// A subtotal's word may stand beside the name of its group.
+constexpr unsigned labels_searched = 2;
+/// The most that a cell's length adds to it in a group's text.
+constexpr std::size_t length_bytes = 4;
+
+/// One thread's share of the columns, and what it found in its last piece.
+struct Worker {
+    void examine(const Piece& piece) {
+        outlines.clear();
+        values.clear();
+        for (std::size_t i = 0; i < piece.size(); ++i) outlines.push_back(examine(piece[i]));
+    }
+
+    Outline examine(const Row& row) {
+        Outline outline;
+        unsigned labels = 0;
+        const std::size_t cells = std::min(row.cells(), profiles.size());
+        for (std::uint32_t i = 0; i < cells; ++i) {
+            const std::string_view cell = row[i];
+            const Seen seen = profiles[i].add(cell, row.number());
+            values.push_back(seen.value);
+            const bool is_number = !std::isnan(seen.value);
+            outline.has_number |= is_number;
+            if (outline.first_used == Outline::none && !cell.empty()) {
+                outline.first_used = i;
+                outline.starts_with_number = is_number;
+            }
+            if (!seen.is_word || labels == labels_searched) continue;
+            if (labels++ == 0) outline.label = i;
+            if (const Hint hint = hint_in(cell); hint > outline.hint) {
+                outline.hint = hint;
+                outline.hinting = i;
+            }
+        }
+        for (std::size_t i = cells; i < profiles.size(); ++i) ++profiles[i].empty;
+        return outline;
+    }
+
+    std::vector<ColumnProfile> profiles;
+    std::vector<Outline> outlines;
+    std::vector<double> values; // of each cell that a row has
+};
+
+class Surveyor {
+public:
+    Surveyor(const Dialect& dialect, const SurveyTask& task)
+        : dialect_(dialect), task_(task), columns_(dialect.names.size()), workers_(thread_count()),
+          totals_(columns_), footnotes_(columns_) {}
+
+    void examine(const Piece& piece, std::size_t worker) {
+        std::vector<ColumnProfile>& profiles = workers_[worker].profiles;
+        if (profiles.empty()) profiles = blank_profiles();
+        workers_[worker].examine(piece);
+        for (std::size_t i = 0; i < columns_; ++i) {
+            if (profiles[i].has_too_many_values()) throw too_many_categories(dialect_.names[i]);
+        }
+    }
+
+    void follow(const Piece& piece, std::size_t worker) {
+        std::span<const double> values = workers_[worker].values;
+        for (std::size_t i = 0; i < piece.size(); ++i) {
+            const Row row = piece[i];
+            const std::size_t cells = std::min(row.cells(), columns_);
+            follow(row, workers_[worker].outlines[i], values.first(cells));
+            values = values.subspan(cells);
+        }
+        if (totals_.totals().size() > most_totals) {
+            throw Error(Fault::bad_input, "it is past the limit of 1,048,576 rows of totals",
+                        "remove them from the file, or keep them as data", Topic::csv_totals);
+        }
+    }
+
+    Survey finish() {
+        result_.profiles = blank_profiles();
+        for (const Worker& worker : workers_) {
+            for (std::size_t i = 0; i < worker.profiles.size(); ++i) {
+                result_.profiles[i].merge(worker.profiles[i]);
+            }
+        }
+        totals_.finish();
+        result_.totals = totals_.totals();
+        result_.doubtful_total = totals_.doubtful();
+        if (footnotes_.start() != 0) result_.footnote = {footnotes_.start(), footnotes_.text()};
+        return std::move(result_);
+    }
+
+private:
+    [[nodiscard]] std::vector<ColumnProfile> blank_profiles() const {
+        return {task_.rules.begin(), task_.rules.end()};
+    }
+
+    void follow(const Row& row, const Outline& outline, std::span<const double> values) {
+        ++result_.rows;
+        result_.longest_row = std::max(result_.longest_row, row.bytes() + length_bytes * columns_);
+        if (row.cells() != columns_) check_width(row);
+        if (task_.seeks_footnotes && footnotes_.add(row, outline)) return;
+        if (misfit_) throw Error(*misfit_);
+        if (!task_.seeks_totals) return;
+        const std::uint32_t label = outline.hint != Hint::none ? outline.hinting : outline.label;
+        totals_.add(row.number(), outline, row[label], values);
+    }
+
+    /// Cells left off the end are empty, unless only spaces set them apart: then any may be gone.
+    void check_width(const Row& row) {
+        const bool is_short = row.cells() < columns_;
+        if (is_short) result_.short_rows.add({}, row.number());
+        if (misfit_ || (is_short ? dialect_.separator != ' ' : row.width() <= columns_)) return;
+        misfit_ =
+            Error(Fault::bad_input,
+                  "row " + std::to_string(row.number()) + " has " + counted(row.width(), "cell") +
+                      ", but the header in row " + std::to_string(dialect_.header_row) + " has " +
+                      std::to_string(columns_),
+                  "give every column a name and every row a cell for it, and quote any cell "
+                  "that holds the separator; or name the separator or the header",
+                  Topic::csv_separator_or_header);
+    }
+
+    const Dialect& dialect_;
+    const SurveyTask& task_;
+    std::size_t columns_;
+    std::vector<Worker> workers_;
+    TotalsFinder totals_;
+    FootnoteFinder footnotes_;
+    std::optional<Error> misfit_; // held back while it may be in a footnote
+    Survey result_;
+};
+
+} // namespace
+
+Error too_many_categories(const std::string& name) {
+    return {Fault::bad_input,
+            "column " + quote(name) +
+                " is past the limit of 1,024 values, or 8 MiB, for categories",
+            "leave it out of the categories, or add a coarser column, such as one of decades"};
+}
+
+Survey survey(RandomAccess& file, const Dialect& dialect, const SurveyTask& task,
+              Progress& progress) {
+    Surveyor surveyor(dialect, task);
+    PieceReader reader(file, dialect.separator, task.rows, progress);
+    const std::deque<Piece>& pieces = reader.pieces();
+    while (!reader.has_ended() || !pieces.empty()) {
+        const std::size_t count = pieces.size();
+        reader.advance(
+            {count, [&](std::size_t i, std::size_t worker) { surveyor.examine(pieces[i], worker); },
+             [&](std::size_t i, std::size_t worker) { surveyor.follow(pieces[i], worker); }});
+        reader.release(count);
+    }
+    return surveyor.finish();
+}
+
+} // namespace pkx::csv
