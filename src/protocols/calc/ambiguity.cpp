@@ -63,6 +63,11 @@ private:
 
     void settle(Comparison& comparison) {
         if (comparison.test == Comparison::Test::missing) return;
+        if (number_in(comparison.column) && !names_.contains(comparison.column)) {
+            throw Error(
+                Fault::usage, "no column is named " + comparison.column,
+                "put the column on the left of a comparison, and the constant on the right");
+        }
         require_one_kind(comparison.column);
         for (const Literal& value : comparison.values) {
             if (value.in_single_quotes || !names_.contains(value.text)) continue;

@@ -174,9 +174,8 @@ public:
                                                   transformation);
     }
 
-    void transform(const Request& request, const SecretKey& key, Seed /*seed*/,
+    void transform(const Request& /*request*/, const SecretKey& key, Seed /*seed*/,
                    const FileKey& /*result_key*/, Rng& rng, Channel& calculation) const override {
-        calculation.expect_rows(request.rows());
         Transformer transformer(group_, key, rng.fork());
         for (;;) {
             const auto [kind, question] = calculation.receive();

@@ -86,6 +86,7 @@ void serve_transformation(const SecretKey& key, Channel& calculation, Rng& rng) 
     calculation.send(
         Message::result_header,
         ByteWriter().raw(result_mac(key, encoded, results.bytes)).raw(results.bytes).view());
+    calculation.expect_rows(request.rows());
     protocol_of(key.scheme())
         ->transform(request, key, transformation_seed(key, encoded), results.key, rng, calculation);
 }

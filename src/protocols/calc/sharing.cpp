@@ -160,6 +160,8 @@ public:
     void begin(const Slice& slice) override {
         slice_ = slice;
         tables_.move_to(slice, owner_);
+        // If this table needs no openings, the other server may be waiting at the next.
+        transformation_.keep_alive(slice.position + slice.rows);
     }
 
     void load(Wire out, std::size_t lane) override { copy_words(tables_.cells(lane), fresh(out)); }
