@@ -1,6 +1,7 @@
 #include "protocols/agree/agree.hpp"
 
 #include "cli/commands/commands.hpp"
+#include "cli/io/output.hpp"
 #include "cli/io/terminal.hpp"
 #include "cli/keys/signers.hpp"
 #include "cli/options.hpp"
@@ -8,24 +9,14 @@
 #include "cli/protocols/progress.hpp"
 #include "formats/lines.hpp"
 
-#include <filesystem>
-
 namespace pkx::cli {
 namespace {
-
-std::filesystem::path destination_of(const std::string& output) {
-    const std::filesystem::path path =
-        std::filesystem::absolute(output == "-" ? "/dev/stdout" : output);
-    std::error_code unresolved;
-    const std::filesystem::path resolved = std::filesystem::weakly_canonical(path, unresolved);
-    return unresolved ? path : resolved;
-}
 
 void send(const Arguments& arguments) {
     const std::size_t count = arguments.number("count", 1, most_list_items).value_or(1);
     const PublicKey key = load_recipient(arguments, Use::agree);
     const std::string keys_path = arguments.value("keys").value();
-    if (destination_of(keys_path) == destination_of(arguments.value("output").value_or("-"))) {
+    if (is_same_destination(keys_path, arguments.value("output").value_or("-"))) {
         throw Error(Fault::usage, "the keys and the message would go to the same place",
                     "give --keys and -o a file each");
     }

@@ -1,72 +1,97 @@
 #include "protocols/tally/tally.hpp"
 
 #include "cli/commands/commands.hpp"
-#include "cli/io/terminal.hpp"
-#include "cli/keys/key_files.hpp"
+#include "cli/io/table.hpp"
+#include "cli/keys/signers.hpp"
 #include "cli/options.hpp"
 #include "cli/protocols/lists.hpp"
 #include "cli/protocols/progress.hpp"
+#include "cli/protocols/tally_files.hpp"
 #include "formats/lines.hpp"
 
 namespace pkx::cli {
 namespace {
 
-/// Encryption is randomised, so two lists that are equal are one list given twice.
-void warn_of_repeats(std::span<const tally::NamedList> lists) {
-    std::map<std::string_view, const std::string*> seen;
-    for (const tally::NamedList& named : lists) {
-        const auto [first, is_new] = seen.emplace(text_of(named.list.elements), &named.name);
-        if (is_new) continue;
-        warn(named.name + " is the same list as " + *first->second + ", and counts again",
-             "if that is not meant, give it once");
-    }
-}
-
-/// Refuses as soon as they hold more than `limit` values together.
-std::vector<tally::NamedList> read_operands(const Arguments& arguments, std::size_t limit) {
-    std::vector<std::string> paths = arguments.operands();
-    if (paths.empty()) paths.emplace_back("-");
-    std::vector<tally::NamedList> lists;
-    std::size_t count = 0;
-    for (const std::string& path : paths) {
-        Input input(path);
-        lists.push_back({input.name(), read_keyed_list(input, tally::list_type)});
-        count += lists.back().list.count;
-        if (count > limit) throw list_too_long();
-    }
-    warn_of_repeats(lists);
-    return lists;
+tally::Unproved unproved_policy(const Arguments& arguments) {
+    return arguments.has("allow-unproved") ? tally::Unproved::allowed : tally::Unproved::only_alone;
 }
 
 void encrypt(const Arguments& arguments) {
     Input input(arguments.input_path());
     const PublicKey key = load_recipient(arguments, Use::tally);
+    const std::optional<SecretKey> signer = chosen_signing_key(arguments);
     const tally::Values values =
         concerning(input.name(), [&] { return read_numbers_vartime(input); });
     input.require_unchanged();
-    ListOutput out(arguments, key.scheme(), 2 * values.size());
+    TallyOutput out(arguments, list_size(key.scheme(), 2 * values.size()));
     Rng rng = Rng::system();
-    out.save(tally::list_type, with_progress("encrypting", [&](Progress& progress) {
-                 return tally::encrypt(key, values, rng, progress);
+    out.save(tally::contribution_type, with_progress("encrypting", [&](Progress& progress) {
+                 return tally::encrypt(key, values, signer ? &*signer : nullptr, rng, progress);
              }));
 }
 
 void add(const Arguments& arguments) {
-    const auto lists = read_operands(arguments, SIZE_MAX);
-    ListOutput out(arguments, *lists.front().list.scheme, 2);
+    auto inputs = read_tally_operands(arguments);
+    TallyOutput out(arguments, 0, tally::transcript_size(inputs, tally::Origin::sum));
     out.save(tally::list_type, with_progress("adding", [&](Progress& progress) {
-                 return tally::add(lists, progress);
+                 return tally::add(std::move(inputs), unproved_policy(arguments), progress);
              }));
 }
 
 void mix(const Arguments& arguments) {
+    const bool is_proved = arguments.has("transcript");
+    if (arguments.has("sign") && !is_proved) {
+        throw Error(Fault::usage, "a mixer's signature goes in the transcript",
+                    "give --transcript with --sign");
+    }
     const PublicKey key = load_recipient(arguments, Use::tally);
-    const auto lists = read_operands(arguments, most_list_items);
-    ListOutput out(arguments, key.scheme(), 2 * tally::total_count(lists));
+    const std::optional<SecretKey> signer = chosen_signing_key(arguments);
+    auto inputs = read_tally_operands(arguments, most_list_items);
+    TallyOutput out(arguments, list_size(key.scheme(), 2 * tally::total_count(inputs)),
+                    tally::transcript_size(inputs, tally::Origin::mix));
+    const tally::Unproved unproved = unproved_policy(arguments);
     Rng rng = Rng::system();
     out.save(tally::list_type, with_progress("mixing", [&](Progress& progress) {
-                 return tally::mix(key, lists, rng, progress);
+                 return is_proved ? tally::mix(key, std::move(inputs), unproved,
+                                               signer ? &*signer : nullptr, rng, progress)
+                                  : tally::mix_unproved(key, inputs, unproved, rng, progress);
              }));
+}
+
+std::vector<tally::Party> parties_of(const Arguments& arguments, std::string_view option) {
+    std::vector<tally::Party> parties;
+    for (const std::string& value : arguments.values(option)) {
+        const Arguments one({{std::string(option), {value}}}, {});
+        parties.push_back({value, [keys = chosen_signers(one, {option}).value()](
+                                      const PublicKey& signer) { return keys.includes(signer); }});
+    }
+    return parties;
+}
+
+std::string steps_table(std::span<const tally::Transcript> account) {
+    std::vector<Row> rows{{"STEP", "KIND", "LISTS TAKEN", "VALUES", "SIGNED BY"}};
+    for_each_step(account, [&](const tally::Step& step, auto /*inputs*/) {
+        rows.push_back({std::to_string(rows.size()), std::string(name_of(step.origin)),
+                        std::to_string(step.inputs), std::to_string(step.list.count),
+                        step.signer ? to_hex(step.signer->fingerprint()) : "nobody"});
+    });
+    return table_text("rlrrl", rows);
+}
+
+void verify(const Arguments& arguments) {
+    const auto contributors = parties_of(arguments, "from");
+    const auto mixers = parties_of(arguments, "mixer");
+    auto files = read_tally_operands(arguments);
+    if (const auto path = arguments.value("recipient")) {
+        const PublicKey key = load_public_key(*path);
+        concerning(files.front().name,
+                   [&] { files.front().result().require_key(key.scheme(), key.fingerprint()); });
+    }
+    const auto account = with_progress(
+        "verifying", [&](Progress& progress) { return tally::verify(std::move(files), progress); });
+    if (!contributors.empty()) tally::require_contributors(account, contributors);
+    tally::require_mixers(account, mixers);
+    print(steps_table(account));
 }
 
 /// A bar whose clock starts only when its stage of the work does.
@@ -91,16 +116,22 @@ void decrypt(const Arguments& arguments) {
     const std::uint64_t limit =
         arguments.number("max", 0, tally::largest_value).value_or(tally::default_search_limit);
     Input input(arguments.input_path());
-    const KeyedList list = read_keyed_list(input, tally::list_type);
-    const SecretKey key = load_secret_key(arguments);
+    const auto list = read_tally_file(input, {tally::list_type, tally::contribution_type});
+    const SecretKey key = load_secret_key(arguments, list.result().recipient);
     Output out(arguments, Content::plaintext);
     out.write(number_lines_vartime(with_progress("decrypting", [&](Progress& progress) {
         SearchBar search(limit);
-        return concerning(input.name(), [&] {
-            return tally::decrypt_vartime(key, list, limit, progress, search);
-        });
+        return tally::decrypt_vartime(key, list, limit, progress, search);
     })));
     out.commit();
+}
+
+Option transcript_option(std::string_view help) {
+    return {"transcript", 0, "OUT", help, Offer::files};
+}
+
+Option allow_unproved_option() {
+    return {"allow-unproved", 0, "", "Join lists without a proof, if you trust whoever made them"};
 }
 
 Command encrypt_subcommand() {
@@ -108,10 +139,12 @@ Command encrypt_subcommand() {
         .name = "encrypt",
         .summary = "Encrypt whole numbers, one a line",
         .description = {"Reads up to 1,000,000 numbers from FILE, or standard input, and writes "
-                        "one list of their ciphertexts. A number is plain digits, from 0 to "
-                        "2^48 - 1. Blank lines and spaces are ignored."},
+                        "a contribution: their ciphertexts, with a proof that they were not made "
+                        "from anyone else's. A number is plain digits, from 0 to 2^48 - 1. Blank "
+                        "lines and spaces are ignored."},
         .options = {recipient_option("Encrypt to this elgamal public key, a file or a line"),
-                    output_option(), armor_option(), format_option()},
+                    sign_option("Sign the contribution with this secret key"), output_option(),
+                    armor_option(), format_option()},
         .operands = {"[FILE]", 0, 1},
         .examples = {{"Encrypt a branch's figures",
                       "printf '120\\n75\\n' | pkx tally encrypt -r office.pub -o north.tally\n"
@@ -126,10 +159,22 @@ Command add_subcommand() {
         .summary = "Sum ciphertexts, without a key",
         .description = {"Adds every ciphertext of every FILE, or of standard input, and writes a "
                         "list that holds only the sum. The lists must be under one key. The same "
-                        "inputs always give the same bytes, so anyone can check a sum."},
-        .options = {output_option(), armor_option(), format_option()},
+                        "inputs always give the same bytes.",
+                        "A FILE is a contribution, a transcript, which stands for its result, or a "
+                        "list. Every proof is checked, and a ciphertext that comes in twice is "
+                        "refused. A list carries no proof, so it is taken only alone: to join a "
+                        "sum or a mix with others, give its transcript."},
+        .options = {output_option(),
+                    transcript_option(
+                        "Also write the inputs and the sum to OUT, for 'pkx tally verify'"),
+                    allow_unproved_option(), armor_option(), format_option()},
         .operands = {"[FILE...]", 0, Operands::any_number},
-        .examples = {{"Add two lists", "pkx tally add -o total.tally north.tally south.tally"}},
+        .examples =
+            {{"Add two lists", "pkx tally add -o total.tally north.tally south.tally"},
+             {"Add a third to their sum",
+              "pkx tally add --transcript two.transcript -o two.tally north.tally south.tally\n"
+              "echo 5 | pkx tally encrypt -r office.pub | pkx tally add -o three.tally "
+              "two.transcript -"}},
         .run = add,
     };
 }
@@ -141,15 +186,49 @@ Command mix_subcommand() {
         .description = {"Joins the lists in every FILE, or on standard input, and writes their "
                         "ciphertexts afresh in a secret random order. If one mixer in a chain is "
                         "honest, nobody can tell from the lists which value came from where.",
-                        "The shuffle carries no proof: a mixer could drop, replace or mark values "
-                        "unnoticed."},
+                        "It takes and checks each FILE as add does. With --transcript it also "
+                        "proves that it dropped, replaced and marked nothing. Hand that to the "
+                        "next mixer, in place of the list."},
         .options = {recipient_option("The public key that the lists are under"), output_option(),
-                    armor_option(), format_option()},
+                    transcript_option(
+                        "Also write the inputs, the result and a proof of shuffle to OUT"),
+                    sign_option("Sign this mix, in the transcript, with this secret key"),
+                    allow_unproved_option(), armor_option(), format_option()},
         .operands = {"[FILE...]", 0, Operands::any_number},
-        .examples = {{"Pass two lists through two mixers",
-                      "pkx tally mix -r office.pub north.tally south.tally |\n"
-                      "    pkx tally mix -r office.pub -o mixed.tally"}},
+        .examples =
+            {{"Pass two lists through two mixers",
+              "pkx tally mix -r office.pub north.tally south.tally |\n"
+              "    pkx tally mix -r office.pub -o mixed.tally"},
+             {"The same, with proofs",
+              "pkx tally mix -r office.pub --transcript 1.transcript -o 1.tally north.tally "
+              "south.tally\n"
+              "pkx tally mix -r office.pub --transcript 2.transcript -o 2.tally 1.transcript"}},
         .run = mix,
+    };
+}
+
+Command verify_subcommand() {
+    return {
+        .name = "verify",
+        .summary = "Check how a sum or a mixed list arose",
+        .description = {"Checks every proof and signature in the last transcript among the FILEs, "
+                        "back to the contributions, and prints its steps. It needs no secret. If "
+                        "anything is false or unproved, it names the step and exits with 4.",
+                        "A list among the FILEs must be that transcript's result. Any other "
+                        "contribution or transcript must be a part of it, so a contributor or a "
+                        "mixer can check that they were not left out. Where a transcript starts "
+                        "from a list, also give the transcript that ends in that list.",
+                        "With --from, there must be exactly one contribution signed by each of "
+                        "those keys, and no other. With --mixer, each of those keys must have "
+                        "signed a mix of all the contributions."},
+        .options = {from_option("Require a contribution signed by this key"),
+                    {"mixer", 0, "PUB", "Require a mix signed by this key", Offer::files, true},
+                    {"recipient", 'r', "PUB", "Require that the lists are under this key",
+                     Offer::files}},
+        .operands = {"[FILE...]", 0, Operands::any_number},
+        .examples = {{"Check that a list is a true mix, and that north is in it",
+                      "pkx tally verify north.tally 2.transcript 2.tally"}},
+        .run = verify,
     };
 }
 
@@ -177,14 +256,17 @@ Command tally_command() {
         .name = "tally",
         .summary = "Add and shuffle encrypted numbers",
         .description = {"Numbers encrypted to an elgamal key can be added and shuffled by anyone, "
-                        "and read only by the key's holder. That holder can open any list, not "
-                        "just a sum. Nothing proves what a list holds or who made it."},
+                        "and read only by the key's holder. A transcript proves how a sum or a "
+                        "mixed list arose from the contributions.",
+                        "The holder can open any list, and so must see only the last one, and no "
+                        "transcript. Where nobody should be trusted with the key, or numbers must "
+                        "be proved to be in range, use 'pkx vote'."},
         .examples = {{"Add three numbers without seeing them",
                       "pkx keygen -s elgamal -o office\n"
                       "seq 3 | pkx tally encrypt -r office.pub | pkx tally add |\n"
                       "    pkx tally decrypt -i office.key"}},
         .subcommands = {encrypt_subcommand(), add_subcommand(), mix_subcommand(),
-                        decrypt_subcommand()},
+                        verify_subcommand(), decrypt_subcommand()},
     };
 }
 

@@ -1,28 +1,15 @@
-// Files that hold a list of elements under a key.
+// What the commands that write lists under a key share.
 #pragma once
 
-#include "cli/io/input.hpp"
-#include "cli/io/output.hpp"
+#include "cli/command.hpp"
 #include "protocols/keyed_list.hpp"
 
 namespace pkx::cli {
 
-[[nodiscard]] KeyedList read_keyed_list(Input& input, std::string_view type);
-
 /// The key that -r names, if it serves `use` and is strong enough.
 [[nodiscard]] PublicKey load_recipient(const Arguments& arguments, Use use);
 
-/// Where a list goes, by -o, -a and --format. Make it before the work, so that a refusal is quick.
-class ListOutput {
-public:
-    /// The list will have `elements` elements of this scheme's group.
-    ListOutput(const Arguments& arguments, const Scheme& scheme, std::size_t elements);
-
-    void save(std::string_view type, const KeyedList& list);
-
-private:
-    Format format_;
-    Output out_;
-};
+/// Whether two outputs, either of which may be "-", would end up in one place.
+[[nodiscard]] bool is_same_destination(const std::string& a, const std::string& b);
 
 } // namespace pkx::cli

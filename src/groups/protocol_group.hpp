@@ -28,7 +28,8 @@ namespace pkx {
 ///
 /// encode_list takes any elements, the identity included, and decode_list accepts only what it
 /// writes for that count. The length is list_size(count), and on rare occasions a few bytes more,
-/// so store it as a blob. Both use every core.
+/// so store it as a blob. Both use every core. With has_plain_lists, a list is just its elements'
+/// encodings in a row.
 ///
 /// encode_pair writes an element and a scalar together in pair_size() bytes. It may, rarely, report
 /// that it cannot. decode_pair is as strict as decode.
@@ -56,6 +57,7 @@ concept ProtocolGroup = PrimeOrderGroup<G> &&
 
     { group.coordinates(a) } -> std::same_as<SecretBytes>;
     { group.lookup_key(a) } -> std::same_as<std::uint64_t>;
+    { G::has_plain_lists } -> std::same_as<const bool&>;
     { group.list_size(count) } -> std::same_as<std::size_t>;
     { group.encode_list(list) } -> std::same_as<Bytes>;
     { group.decode_list(bytes, count) }

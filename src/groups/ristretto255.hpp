@@ -64,6 +64,7 @@ public:
 
     [[nodiscard]] static SecretBytes coordinates(const Element& a);
     [[nodiscard]] static std::uint64_t lookup_key(const Element& a);
+    static constexpr bool has_plain_lists = true;
     [[nodiscard]] static std::size_t list_size(std::size_t count) { return count * encoded_size(); }
     [[nodiscard]] static Bytes encode_list(std::span<const Element> list);
     [[nodiscard]] static std::optional<std::vector<Element>> decode_list(ByteView bytes,

@@ -56,6 +56,7 @@ public:
     void encode(const Element& a, MutableByteView out) const;
     [[nodiscard]] std::optional<Element> decode(ByteView bytes) const;
 
+    static constexpr bool has_plain_lists = false;
     /// How many elements of F_q a list takes: 8m + 2 on T30, and 2m on T6.
     [[nodiscard]] std::size_t list_symbols(std::size_t count) const;
     [[nodiscard]] std::size_t list_size(std::size_t count) const {

@@ -1,4 +1,4 @@
-"""A second implementation of docs/applications.md on ristretto255, which can also cheat."""
+"""ristretto255 from libsodium, and a second self-tallying voter on it, which can also cheat."""
 
 import ctypes
 import ctypes.util
@@ -62,6 +62,16 @@ def secret_key(name):
     return bytes.fromhex(fields["fingerprint"]), b64decode(fields["key"])
 
 
+def signature_of(name, digest):
+    """By an ed25519 key."""
+    fingerprint, seed = secret_key(name)
+    expanded = ctypes.create_string_buffer(64)
+    sodium("crypto_sign_seed_keypair", 32, expanded, seed[:32])
+    message = labelled_hash("signed", b"ed25519", fingerprint, digest)
+    arguments = (None, message, ctypes.c_ulonglong(len(message)), expanded)
+    return sodium("crypto_sign_detached", 64, *arguments)
+
+
 def key_exponent(name, use):
     return integer(first_draw(48, "elgamal-exponent", SCHEME, use.encode(), secret_key(name)[1]))
 
@@ -107,12 +117,7 @@ class Post:
         return integer(labelled_hash("vote-challenge", self.hash(), *commitments)[:16])
 
     def signed_by(self, name):
-        fingerprint, seed = secret_key(name)
-        expanded = ctypes.create_string_buffer(64)
-        sodium("crypto_sign_seed_keypair", 32, expanded, seed[:32])
-        message = labelled_hash("signed", b"ed25519", fingerprint, self.hash(self.proof))
-        arguments = (None, message, ctypes.c_ulonglong(len(message)), expanded)
-        return replace(self, signature=sodium("crypto_sign_detached", 64, *arguments))
+        return replace(self, signature=signature_of(name, self.hash(self.proof)))
 
     def save(self, board, file_name=None):
         body = self.election + struct.pack("<I", self.voter) + self.basis

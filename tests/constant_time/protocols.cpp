@@ -5,8 +5,10 @@
 #include "core/cpu.hpp"
 #include "core/library.hpp"
 #include "protocols/agree/agree.hpp"
+#include "protocols/proofs/sigma.hpp"
 #include "protocols/tally/tally.hpp"
 #include "protocols/vote/vote.hpp"
+#include "schemes/elgamal/keys.hpp"
 #include "schemes/registry.hpp"
 
 namespace pkx {
@@ -27,9 +29,29 @@ bool check_tally(const Scheme& scheme, Rng& rng) {
     const KeyPair keys = generate_keys(scheme, open); // decryption's search is variable-time
     const tally::Values values(list_length, 3);
     ct::classify(bytes_of(values));
-    std::array lists{tally::NamedList{"", tally::encrypt(keys.public_key, values, rng)}};
-    lists[0].list = tally::mix(keys.public_key, lists, rng);
-    return tally::decrypt_vartime(keys.secret_key, tally::add(lists), 99)[0] == 3 * list_length;
+    constexpr auto alone = tally::Unproved::only_alone;
+    const auto few = tally::encrypt(keys.public_key, std::span(values).first(3), nullptr, rng);
+    const std::vector many{tally::encrypt(keys.public_key, values, nullptr, rng)};
+    const std::vector lists{tally::mix(keys.public_key, {few}, alone, nullptr, rng),
+                            tally::mix_unproved(keys.public_key, many, alone, rng)};
+    const auto sum = tally::add(lists, tally::Unproved::allowed);
+    return tally::decrypt_vartime(keys.secret_key, sum, 99)[0] == 3 * (3 + list_length);
+}
+
+/// Both the secret and which of two relations it makes true are hidden.
+template <ProtocolGroup G>
+bool check_statement(const G& group, Rng& rng) {
+    const std::array witness{proofs::Witness{{group.scalars().random(rng)}, rng.u64() & 1}};
+    const auto y = power(group, group.generator(), witness[0].secrets[0]);
+    const ct::Mask is_first = ct::is_zero(witness[0].branch);
+    Elements<G> values{group.select(is_first, y, group.generator()),
+                       group.select(is_first, group.generator(), y)};
+    (void)publish_list(group, values);
+    proofs::Statement<G> statement(group);
+    const proofs::Term g_x{statement.add(group.generator()), 0};
+    statement.require_one_of(
+        {{{statement.add(values[0]), {g_x}}}, {{statement.add(values[1]), {g_x}}}});
+    return statement.verify_vartime(Hash("check"), statement.prove(Hash("check"), witness, rng));
 }
 
 bool check_agree(const Scheme& scheme, Rng& rng) {
@@ -75,7 +97,9 @@ bool run(std::string_view scheme_name, std::string_view backend_name) {
     ct::classify(seed.view());
     Rng rng(std::move(seed));
     const Scheme& scheme = find_scheme(scheme_name);
-    return check_tally(scheme, rng) && check_agree(scheme, rng) && check_vote(scheme, rng);
+    const auto statement = [&](const auto& group) { return check_statement(group, rng); };
+    return elgamal::visit_group(scheme, statement) && check_tally(scheme, rng) &&
+           check_agree(scheme, rng) && check_vote(scheme, rng);
 }
 
 } // namespace

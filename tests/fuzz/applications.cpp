@@ -1,4 +1,5 @@
-// Tally lists, key agreements, elections and posts; and numbers and rosters in text.
+// Tally lists and transcripts, key agreements, elections and posts; and numbers and rosters in
+// text.
 #include "formats/lines.hpp"
 #include "fuzz/bodies.hpp"
 #include "fuzz/fuzzer.hpp"
@@ -58,8 +59,17 @@ void consume_list(const Scene& scene, std::string_view type, ByteView body) {
     list.recipient = scene.keys.public_key.fingerprint();
     if (type == agree::unconfirmed_type)
         return (void)agree::receive_unconfirmed(scene.keys.secret_key, list);
-    const tally::NamedList named{"list", list};
-    (void)tally::decrypt_vartime(scene.keys.secret_key, tally::add({&named, 1}), 10);
+    const auto alone = tally::Transcript::decode(type, *list.scheme, list.encode(), "list");
+    (void)tally::decrypt_vartime(scene.keys.secret_key,
+                                 tally::add({alone}, tally::Unproved::only_alone), 10);
+}
+
+void consume_transcript(const Scene& scene, std::string_view type, ByteView body) {
+    const auto file = tally::Transcript::decode(type, scene.election.scheme(), body, "file");
+    require(std::ranges::equal(file.encode(type), body));
+    (void)tally::link({file, file});
+    const auto sum = tally::add({file}, tally::Unproved::only_alone);
+    tally::require_mixers(tally::verify({file, sum}), {});
 }
 
 void consume_agreement(const Scene& scene, std::string_view type, ByteView body) {
@@ -100,6 +110,9 @@ void consume(ByteView input) {
         consume_list(*scene, type, body);
     if (type == agree::confirmed_type || type == agree::signed_type)
         consume_agreement(*scene, type, body);
+    if (type == tally::contribution_type || type == tally::transcript_type) {
+        consume_transcript(*scene, type, body);
+    }
     if (type == vote::election_type) (void)vote::Election(scene->election.scheme(), body);
     if (type == vote::state_type)
         require(std::ranges::equal(vote::State::decode(body).encode(), body));

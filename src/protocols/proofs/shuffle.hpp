@@ -20,6 +20,13 @@ template <ProtocolGroup G>
                                   const typename G::Element& key, const Ciphertexts<G>& input,
                                   Rng& rng, Progress& progress = Progress::ignored());
 
+/// But for the rare extra bytes of a list.
+template <ProtocolGroup G>
+[[nodiscard]] std::size_t shuffle_proof_size(const G& group, std::size_t count) {
+    return 3 * sizeof(std::uint32_t) + 2 * group.list_size(count) + group.list_size(count + 5) +
+           (2 * count + 4) * group.scalars().encoded_size();
+}
+
 /// False also if the counts differ. Bytes that are no proof for that count are a bad-input Error.
 template <ProtocolGroup G>
 [[nodiscard]] bool

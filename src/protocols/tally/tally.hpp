@@ -2,11 +2,9 @@
 // sections 4.1 and 4.4 of "Practical Cryptography in High Dimensional Tori".
 #pragma once
 
-#include "protocols/keyed_list.hpp"
+#include "protocols/tally/account.hpp"
 
 namespace pkx::tally {
-
-constexpr std::string_view list_type = "tally-list";
 
 constexpr std::size_t value_bits = 48;
 /// Decrypting it takes about 2^25 steps.
@@ -15,29 +13,43 @@ constexpr std::uint64_t default_search_limit = std::uint64_t{1} << 32;
 
 using Values = SecretVector<std::uint64_t>;
 
-struct NamedList {
-    std::string name; ///< for errors
-    KeyedList list;
-};
+/// A contribution, which `signer` may sign. No value may pass largest_value.
+[[nodiscard]] Transcript encrypt(const PublicKey& key, std::span<const std::uint64_t> values,
+                                 const SecretKey* signer, Rng& rng,
+                                 Progress& progress = Progress::ignored());
 
-[[nodiscard]] std::size_t total_count(std::span<const NamedList> lists);
+// Each of the following takes at least one transcript, and checks all that they hold.
 
-/// No value may pass largest_value.
-[[nodiscard]] KeyedList encrypt(const PublicKey& key, std::span<const std::uint64_t> values,
-                                Rng& rng, Progress& progress = Progress::ignored());
+/// An unproved list may be a function of another's ciphertexts, and reveal them once both are
+/// opened. So it is a usage Error to join one with other lists, unless that is allowed.
+enum class Unproved { only_alone, allowed };
 
-/// One ciphertext, of the sum of all. There is at least one list, and all are under one key.
-[[nodiscard]] KeyedList add(std::span<const NamedList> lists,
-                            Progress& progress = Progress::ignored());
+/// It ends in one ciphertext, of the sum of all.
+[[nodiscard]] Transcript add(std::vector<Transcript> inputs, Unproved unproved,
+                             Progress& progress = Progress::ignored());
 
-/// The ciphertexts of all the lists, re-randomised and in a secret order. Nothing proves that.
-[[nodiscard]] KeyedList mix(const PublicKey& key, std::span<const NamedList> lists, Rng& rng,
-                            Progress& progress = Progress::ignored());
+/// The ciphertexts of all the inputs, re-randomised and in a secret order, with a proof of that.
+[[nodiscard]] Transcript mix(const PublicKey& key, std::vector<Transcript> inputs,
+                             Unproved unproved, const SecretKey* signer, Rng& rng,
+                             Progress& progress = Progress::ignored());
+/// The same list alone, which is quicker.
+[[nodiscard]] Transcript mix_unproved(const PublicKey& key, std::span<const Transcript> inputs,
+                                      Unproved unproved, Rng& rng,
+                                      Progress& progress = Progress::ignored());
 
-/// A value above `limit`, which is at most largest_value, is a bad-input Error. The key is used in
-/// constant time, but the search takes a time that reveals the values. The first counts its
-/// progress in ciphertexts, and then the second in steps.
-[[nodiscard]] Values decrypt_vartime(const SecretKey& key, const KeyedList& list,
+/// Links the files, and returns them so if everything in them is proved.
+[[nodiscard]] std::vector<Transcript> verify(std::vector<Transcript> files,
+                                             Progress& progress = Progress::ignored());
+
+/// Of their results.
+[[nodiscard]] std::size_t total_count(std::span<const Transcript> inputs);
+/// The bytes of the lists and proofs in the transcript that a sum or a mix of these would give.
+[[nodiscard]] std::size_t transcript_size(std::span<const Transcript> inputs, Origin next);
+
+/// Of its result. A value above `limit`, which is at most largest_value, is a bad-input Error. The
+/// key is used in constant time, but the search takes a time that reveals the values. The first
+/// counts its progress in ciphertexts, and then the second in steps.
+[[nodiscard]] Values decrypt_vartime(const SecretKey& key, const Transcript& input,
                                      std::uint64_t limit, Progress& progress = Progress::ignored(),
                                      Progress& search = Progress::ignored());
 

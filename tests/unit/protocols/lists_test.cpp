@@ -16,40 +16,52 @@ const Torus& small_torus() {
     return *std::get<const Torus*>(elgamal::group_of(find_scheme("elgamal:t30-q32")));
 }
 
-KeyedList sum_of(const KeyedList& list) {
-    return tally::add(std::array{tally::NamedList{"list", list}});
+using Transcripts = std::vector<tally::Transcript>;
+constexpr auto only_alone = tally::Unproved::only_alone;
+
+tally::Transcript alone(const KeyedList& list) {
+    return tally::Transcript::decode(tally::list_type, *list.scheme, list.encode(), "list");
+}
+
+tally::Transcript sum_of(const KeyedList& list) {
+    return tally::add({alone(list)}, only_alone);
+}
+
+tally::Transcript encrypted(const KeyPair& keys, const Values& values, Rng& rng) {
+    return tally::encrypt(keys.public_key, values, nullptr, rng);
 }
 
 TEST_CASE("values survive encryption, mixing and addition") {
     const std::string scheme = GENERATE(from_range(protocol_schemes));
     CAPTURE(scheme);
     const KeyPair keys = keys_of(scheme);
-    const auto decrypt = [&](const KeyedList& list) {
+    const auto decrypt = [&](const tally::Transcript& list) {
         return tally::decrypt_vartime(keys.secret_key, list, tally::default_search_limit);
     };
     Rng rng = seeded(1);
-    Values values(300);
+    Values values(70);
     std::iota(values.begin(), values.end(), 0);
-    values.back() = 0x123456;
-    const KeyedList list = tally::encrypt(keys.public_key, values, rng);
-    CHECK(decrypt(list) == values);
+    values.back() = 0x12345;
+    const Transcripts lists{encrypted(keys, {0x54321}, rng), encrypted(keys, values, rng)};
+    CHECK(decrypt(lists[1]) == values);
 
-    const std::array<tally::NamedList, 2> lists{
-        {{"short", tally::encrypt(keys.public_key, Values{0x654321}, rng)}, {"long", list}}};
-    values.push_back(0x654321);
-    CHECK(decrypt(tally::add(lists)) ==
+    values.push_back(0x54321);
+    CHECK(decrypt(tally::add(lists, only_alone)) ==
           Values{std::accumulate(values.begin(), values.end(), std::uint64_t{0})});
-    Values mixed = decrypt(tally::mix(keys.public_key, lists, rng));
-    CHECK(mixed != values);
-    std::ranges::sort(mixed);
-    CHECK(mixed == values);
+    for (const auto& result : {tally::mix(keys.public_key, lists, only_alone, nullptr, rng),
+                               tally::mix_unproved(keys.public_key, lists, only_alone, rng)}) {
+        Values mixed = decrypt(result);
+        CHECK(mixed != values);
+        std::ranges::sort(mixed);
+        CHECK(mixed == values);
+    }
 }
 
 TEST_CASE("a ciphertext is the paper's, up to the largest value") {
     const KeyPair keys = keys_of(GENERATE(from_range(protocol_schemes)));
     const Values values{tally::largest_value, 0x0102'0304'0506};
     Rng rng = seeded(2);
-    const KeyedList list = tally::encrypt(keys.public_key, values, rng);
+    const KeyedList list = encrypted(keys, values, rng).result();
     elgamal::visit_group(*list.scheme, [&](const auto& group) {
         const auto a = elgamal::secret_exponent(group, keys.secret_key, Use::tally);
         const auto elements = read_list(group, list.elements, 4);
@@ -59,21 +71,21 @@ TEST_CASE("a ciphertext is the paper's, up to the largest value") {
                                 group.multiply(g_m, group.power(elements[2 * i], a))));
         }
     });
-    CHECK(fault_of([&] {
-              (void)tally::encrypt(keys.public_key, Values{tally::largest_value + 1}, rng);
-          }) == Fault::bad_input);
+    CHECK(fault_of([&] { (void)encrypted(keys, {tally::largest_value + 1}, rng); }) ==
+          Fault::bad_input);
 }
 
 TEST_CASE("a mixer passes on no element that it was given") {
     const KeyPair keys = keys_of("elgamal:ristretto255");
     Rng rng = seeded(3);
-    const std::array lists{tally::NamedList{"", tally::encrypt(keys.public_key, Values(20), rng)}};
+    const Transcripts lists{encrypted(keys, Values(20), rng)};
     std::set<Bytes> elements;
-    for (const Bytes& bytes :
-         {lists[0].list.elements, tally::mix(keys.public_key, lists, rng).elements}) {
+    for (const auto& list : {lists[0], tally::mix(keys.public_key, lists, only_alone, nullptr, rng),
+                             tally::mix_unproved(keys.public_key, lists, only_alone, rng)}) {
+        const Bytes& bytes = list.result().elements;
         for (auto at = bytes.begin(); at != bytes.end(); at += 32) elements.emplace(at, at + 32);
     }
-    CHECK(elements.size() == 80);
+    CHECK(elements.size() == 120);
 }
 
 TEST_CASE("lists do not depend on the number of threads") {
@@ -81,11 +93,13 @@ TEST_CASE("lists do not depend on the number of threads") {
     const auto run = [&](std::size_t threads) {
         const ScopedSettings settings(backend(), threads);
         Rng rng = seeded(4);
-        const std::array lists{
-            tally::NamedList{"", tally::encrypt(keys.public_key, Values(2000, 7), rng)}};
-        return std::array{tally::mix(keys.public_key, lists, rng).elements,
-                          tally::add(lists).elements,
-                          agree::send(keys.public_key, 2000, rng).message.list.elements};
+        const Transcripts lists{encrypted(keys, Values(1100, 7), rng)};
+        const Transcripts few{encrypted(keys, Values(50, 7), rng)};
+        return std::array{
+            tally::mix_unproved(keys.public_key, lists, only_alone, rng).result().elements,
+            tally::mix(keys.public_key, few, only_alone, nullptr, rng).last().proof,
+            tally::add(lists, only_alone).result().elements,
+            agree::send(keys.public_key, 2000, rng).message.list.elements};
     };
     CHECK((run(1) == run(3)));
 }
@@ -147,7 +161,7 @@ TEST_CASE("baby steps whose keys collide are all offered") {
 TEST_CASE("a sum may be the identity") {
     const KeyPair keys = keys_of(GENERATE(from_range(protocol_schemes)));
     Rng rng = seeded(6);
-    KeyedList list = tally::encrypt(keys.public_key, Values{9}, rng);
+    KeyedList list = encrypted(keys, {9}, rng).result();
     elgamal::visit_group(*list.scheme, [&](const auto& group) {
         auto elements = read_list(group, list.elements, 2);
         for (const std::size_t i : {0, 1}) elements.push_back(group.invert(elements[i]));
@@ -177,9 +191,10 @@ TEST_CASE("an element of the torus that is outside the subgroup is refused") {
     Rng rng = seeded(7);
     CHECK(cause_of([&] { return sum_of(list); }) == "list: " + refusal);
     CHECK(cause_of([&] {
-              return tally::mix(keys.public_key, std::array{tally::NamedList{"list", list}}, rng);
+              return tally::mix(keys.public_key, {alone(list)}, only_alone, nullptr, rng);
           }) == "list: " + refusal);
-    CHECK(cause_of([&] { return tally::decrypt_vartime(keys.secret_key, list, 9); }) == refusal);
+    CHECK(cause_of([&] { return tally::decrypt_vartime(keys.secret_key, alone(list), 9); }) ==
+          "list: " + refusal);
     list.count *= 2;
     CHECK(cause_of([&] { return agree::receive_unconfirmed(keys.secret_key, list); }) == refusal);
 }
