@@ -33,6 +33,10 @@ std::string advice_on(Topic topic) {
         return "'pkx pubkey --line' prints a key in that form";
     case Topic::salvage:
         return "'pkx decrypt --salvage' recovers what is intact";
+    case Topic::pkx_format:
+        return "--format binary or --format armor does that";
+    case Topic::threshold:
+        return "--threshold sets it";
     case Topic::shares:
         return "'pkx share' makes a holder's part, and --share takes it";
     case Topic::search_limit:
@@ -40,9 +44,10 @@ std::string advice_on(Topic topic) {
     case Topic::tally:
         return "see 'pkx tally'";
     case Topic::tally_transcript:
-        return "--transcript writes one";
+        return "--transcript writes one, and --allow-unproved joins lists that you trust, such as "
+               "release 1's";
     case Topic::voter_state:
-        return "'pkx vote register' wrote it";
+        return "--state names it";
     case Topic::board_status:
         return "'pkx vote status' lists the voters, and who has yet to post";
     case Topic::table_columns:
@@ -54,9 +59,9 @@ std::string advice_on(Topic topic) {
     case Topic::csv_columns:
         return "--columns takes their names";
     case Topic::csv_columns_or_header:
-        return "use --columns or --header-row";
+        return "use --missing, --text, --columns or --header-row";
     case Topic::csv_columns_or_rounding:
-        return "use --round N or --columns";
+        return "use --round N, --text or --columns";
     case Topic::csv_decimal_mark:
         return "use --decimal point or --decimal comma";
     case Topic::csv_header_row:
@@ -64,7 +69,7 @@ std::string advice_on(Topic topic) {
     case Topic::csv_missing:
         return "--missing adds words for a gap";
     case Topic::csv_separator:
-        return "use --separator comma, semicolon or tab";
+        return "use --separator comma, semicolon, tab, pipe or space";
     case Topic::csv_separator_or_header:
         return "use --separator or --header-row";
     case Topic::csv_totals:

@@ -1,5 +1,6 @@
 #include "cli/batch.hpp"
 
+#include "cli/io/file_identity.hpp"
 #include "cli/io/paths.hpp"
 #include "cli/io/process.hpp"
 #include "cli/io/progress_bar.hpp"
@@ -9,7 +10,6 @@
 #include <sys/resource.h>
 
 #include <filesystem>
-#include <map>
 #include <set>
 
 namespace pkx::cli {
@@ -21,8 +21,9 @@ namespace fs = std::filesystem;
 constexpr std::uint64_t large_file = 2 * MiB;
 
 struct Item {
-    std::string input;
+    const BatchFile& input;
     std::string output;
+    Replace replace = Replace::nothing;
     bool is_large = false;
     std::unique_ptr<Output> out;
     std::optional<std::string> folder;
@@ -37,38 +38,59 @@ struct Item {
             out.reset();
         }
     }
+
+    /// A plugin's failure, for one, does not say which file it was about.
+    [[nodiscard]] Error named_failure() const {
+        const Error& error = failure.value();
+        const auto names = [&](const std::string& path) {
+            return !path.empty() && error.cause().find(path) != std::string::npos;
+        };
+        return names(input.path) || names(output) ? error : error.about(input.path);
+    }
 };
 
-std::optional<fs::path> output_folder(const Arguments& arguments) {
-    const auto folder = arguments.value("output");
-    if (!folder) return std::nullopt;
-    std::error_code error;
-    if (fs::exists(*folder, error) && !fs::is_directory(*folder, error)) {
-        throw Error(Fault::usage, *folder + " is not a folder", "with --batch, -o names a folder");
-    }
-    fs::create_directories(*folder, error);
-    if (error) throw system_error("create", *folder, error.value());
-    return *folder;
-}
-
-/// Names in folders. Two paths are one name only if their folders are one, which their spelling
-/// cannot tell: link/../x need not be x.
-class NameSet {
+/// The folder of -o, and those below it that mirror the input's.
+class Mirror {
 public:
-    /// False if it was there already.
-    bool insert(const std::string& path) {
-        const auto [folder, is_new] = real_folders_.try_emplace(folder_of(path));
-        if (is_new) {
-            std::error_code missing;
-            folder->second = fs::canonical(folder->first, missing);
-            if (missing) folder->second = folder->first;
+    Mirror(const std::string& root, Content content)
+        : root_(root), mode_(content == Content::plaintext ? 0700 : 0777) {
+        std::error_code error;
+        if (fs::exists(root, error) && !fs::is_directory(root, error)) {
+            throw Error(Fault::usage, root + " is not a folder", "with --batch, -o names a folder");
         }
-        return names_.insert(folder->second + '/' + last_name_of(path)).second;
+        fs::create_directories(root, error);
+        if (error) throw system_error("create", root, error.value());
     }
+
+    void add_folder(const std::string& place) {
+        const fs::path path = path_of(place);
+        std::error_code unknown;
+        if (mkdir(path.c_str(), mode_) == 0) {
+            changed_.insert(folder_of(path));
+        } else if (errno != EEXIST) {
+            throw system_error("create", path);
+        } else if (!fs::is_directory(fs::symlink_status(path, unknown))) {
+            throw Error(Fault::usage,
+                        path.string() + " is a link or a file, where a folder belongs",
+                        "remove it, or choose another folder with -o");
+        }
+        ready_.insert(place);
+    }
+
+    [[nodiscard]] fs::path path_of(const fs::path& place) const {
+        if (ready_.contains(place.parent_path())) return root_ / place;
+        throw Error(Fault::system,
+                    "cannot create " + (root_ / place).string() + " without its folder",
+                    "see why that could not be made");
+    }
+
+    void sync() const { std::ranges::for_each(changed_, sync_folder); }
 
 private:
-    std::map<std::string, std::string> real_folders_;
-    std::set<std::string> names_;
+    fs::path root_;
+    mode_t mode_;
+    std::set<std::string> ready_{""};
+    std::set<std::string> changed_;
 };
 
 /// A FIFO or a device could keep all the other files waiting for ever.
@@ -81,24 +103,25 @@ void require_no_stream(const std::string& path) {
     }
 }
 
-std::vector<Item> plan(const Arguments& arguments, const BatchJob& job) {
-    const std::optional<fs::path> folder = output_folder(arguments);
+std::vector<Item> plan(const Arguments& arguments, const BatchFiles& given, const BatchJob& job,
+                       const std::optional<Mirror>& mirror) {
     std::vector<Item> items;
-    NameSet inputs;
     NameSet outputs;
-    for (const std::string& path : arguments.operands()) {
-        if (!inputs.insert(path)) continue;
-        remember_input(path);
-        Item& item = items.emplace_back(Item{path});
+    for (const BatchFile& file : given.files) {
+        Item& item = items.emplace_back(Item{file});
         std::error_code unknown;
-        item.is_large = fs::file_size(path, unknown) >= large_file;
+        item.is_large = fs::file_size(file.path, unknown) >= large_file;
         if (!job.rename) continue;
         item.attempt([&] {
-            const fs::path beside = job.rename(path);
-            item.output = folder ? *folder / beside.filename() : beside;
+            const fs::path beside = job.rename(file.path);
+            const fs::path place = fs::path(file.place).replace_filename(beside.filename());
+            item.output = mirror ? mirror->path_of(place) : beside;
+            item.replace =
+                !mirror && beside == file.path ? Replace::own_input : replace_policy(arguments);
             if (item.output == "-") item.output = "./-";
             if (!outputs.insert(item.output)) {
-                throw Error(Fault::usage, path + ": an earlier file also goes to " + item.output,
+                throw Error(Fault::usage,
+                            file.path + ": an earlier file also goes to " + item.output,
                             "give files of the same name separate runs and folders");
             }
         });
@@ -114,25 +137,40 @@ std::size_t group_size() {
     return std::clamp<std::size_t>(files.rlim_cur / 5, 1, 256);
 }
 
-void convert(Item& item, const BatchJob& job, Replace replace) {
-    require_no_stream(item.input);
-    Input input(item.input);
+/// A link in a folder could lead anywhere, so neither side of a file that was found may be one.
+void require_no_link(const Item& item, const struct stat& found, const struct stat& opened) {
+    if ((found.st_dev != opened.st_dev || found.st_ino != opened.st_ino) &&
+        !is_untouched(found, opened)) {
+        throw Error(Fault::system, item.input.path + " was replaced since its folder was read",
+                    "try again when nothing else touches it");
+    }
+    if (std::error_code missing; fs::is_symlink(item.output, missing)) {
+        throw Error(Fault::usage, item.output + " is a link, which --batch does not write through",
+                    "remove it, or choose another folder with -o");
+    }
+}
+
+void convert(Item& item, const BatchJob& job) {
+    require_no_stream(item.input.path);
+    Input input(item.input.path);
+    if (item.input.found_as) require_no_link(item, *item.input.found_as, input.status());
     if (!job.rename) {
         NullSink nowhere;
         return job.convert(input, nowhere);
     }
+    if (item.replace == Replace::own_input) input.require_rewritable("write new files with -o");
     require_no_stream(item.output);
-    item.out = std::make_unique<Output>(item.output, job.content, replace);
+    item.out = std::make_unique<Output>(item.output, job.content, item.replace);
     job.convert(input, *item.out);
     item.out->finish();
 }
 
 /// All are written, then all flushed, then all named: the waits for the disk overlap, and each
 /// folder is flushed once.
-void run_group(std::span<Item> items, const BatchJob& job, Replace replace, Progress& progress) {
+void run_group(std::span<Item> items, const BatchJob& job, Progress& progress) {
     const auto convert_if = [&](bool large, Item& item) {
         if (item.is_large != large) return;
-        item.attempt([&] { convert(item, job, replace); });
+        item.attempt([&] { convert(item, job); });
         progress.advance(1);
     };
     for (Item& item : items) convert_if(true, item);
@@ -157,38 +195,53 @@ void run_group(std::span<Item> items, const BatchJob& job, Replace replace, Prog
 
 } // namespace
 
-void check_batch_operands(const Arguments& arguments) {
-    const std::vector<std::string>& files = arguments.operands();
-    if (!arguments.has("batch") && files.size() > 1) {
-        throw Error(Fault::usage, "several files are given",
-                    "add --batch to treat each by itself, or name the output with -o");
-    }
-    if (arguments.has("batch") && (files.empty() || std::ranges::count(files, "-") != 0)) {
-        throw Error(Fault::usage, "--batch needs named files",
-                    "list the files, or leave out --batch to read standard input");
-    }
+std::string count_of(std::size_t count, const std::string& noun) {
+    return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
 }
 
-void run_batch(const Arguments& arguments, const BatchJob& job) {
-    std::vector<Item> items = plan(arguments, job);
-    ProgressBar progress(job.task, ProgressBar::Unit::steps);
-    progress.expect(items.size());
+void run_batch(const Arguments& arguments, const BatchFiles& given, const BatchJob& job) {
     std::vector<Fault> faults;
-    for (std::span<Item> rest(items); !rest.empty();) {
-        const std::span<Item> group = rest.first(std::min(group_size(), rest.size()));
-        run_group(group, job, replace_policy(arguments), progress);
-        for (const Item& item : group) {
-            if (!item.failure) continue;
-            report(*item.failure);
-            faults.push_back(item.failure->fault());
+    const auto fail = [&](const Error& error) {
+        report(error);
+        faults.push_back(error.fault());
+    };
+    std::ranges::for_each(given.failures, fail);
+    std::optional<Mirror> mirror;
+    if (const auto root = arguments.value("output")) {
+        mirror.emplace(*root, job.content);
+        for (const std::string& place : given.folders) {
+            try {
+                mirror->add_folder(place);
+            } catch (const Error& error) {
+                fail(error);
+            }
         }
-        rest = rest.subspan(group.size());
+        mirror->sync();
     }
-    if (faults.empty()) return;
+
+    std::vector<Item> items = plan(arguments, given, job, mirror);
+    const std::size_t total = items.size() + faults.size();
+    {
+        ProgressBar progress(job.task, ProgressBar::Unit::steps);
+        progress.expect(items.size());
+        for (std::span<Item> rest(items); !rest.empty();) {
+            const std::span<Item> group = rest.first(std::min(group_size(), rest.size()));
+            run_group(group, job, progress);
+            for (const Item& item : group)
+                item.failure ? fail(item.named_failure()) : job.on_done(item.input.path);
+            rest = rest.subspan(group.size());
+        }
+    }
+
+    job.summarise();
+    const std::string done =
+        count_of(total - faults.size(), "file") + ' ' + job.done +
+        (given.skipped == 0 ? "" : ", " + std::to_string(given.skipped) + " skipped");
+    if (faults.empty()) return note(done);
     throw Error(faults.front(),
-                std::to_string(faults.size()) + " of " + std::to_string(items.size()) +
-                    " files failed",
-                "each is named above; any others are done");
+                std::to_string(faults.size()) + " of " + std::to_string(total) + " files failed; " +
+                    done,
+                "each failure is named above");
 }
 
 } // namespace pkx::cli

@@ -1,6 +1,7 @@
 // --batch: one job for each of many files.
 #pragma once
 
+#include "cli/batch_files.hpp"
 #include "cli/io/input.hpp"
 #include "cli/io/output.hpp"
 
@@ -8,17 +9,24 @@ namespace pkx::cli {
 
 struct BatchJob {
     std::string task; ///< as in "encrypting"
+    std::string done; ///< as in "encrypted"
     Content content;
-    /// The output's path for an input's, before -o moves it. Null if nothing is written.
+    /// The output's path for an input's, before -o moves it. Null if nothing is written. If it is
+    /// the same path, and there is no -o, the file is rewritten in place.
     std::function<std::string(const std::string&)> rename;
     /// Runs on several threads at once.
     std::function<void(Input&, Sink&)> convert;
+    /// Hears the name of each input whose job is complete.
+    std::function<void(const std::string&)> on_done = [](const std::string&) {};
+    /// Runs before the count is given.
+    std::function<void()> summarise = [] {};
 };
 
-/// Refuses several files without --batch, and --batch without files.
-void check_batch_operands(const Arguments& arguments);
+/// Reports each file that fails and goes on. It ends with a count, which is an Error of the first
+/// failure's kind if there was one.
+void run_batch(const Arguments& arguments, const BatchFiles& given, const BatchJob& job);
 
-/// Reports each file that fails and goes on. Then throws an Error of the first failure's kind.
-void run_batch(const Arguments& arguments, const BatchJob& job);
+/// As in "1 file" and "2 files".
+[[nodiscard]] std::string count_of(std::size_t count, const std::string& noun);
 
 } // namespace pkx::cli

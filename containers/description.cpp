@@ -33,8 +33,8 @@ std::unique_ptr<FileReader> describe_object(EnvelopeReader reader, Json& facts) 
         describe_scheme(scheme_of(secret_key_from(reader)), facts);
     }
     if (object.type->has_payload) facts["payload_offset"] = reader.payload_offset();
-    if (type != ciphertext_type) return nullptr;
-    facts["payload_context"] = to_hex(object.checksum);
+    if (!is_ciphertext(*object.type)) return nullptr;
+    facts["payload_context"] = to_hex(payload_context(object));
     return read_pkx_file(std::move(reader));
 }
 
@@ -57,6 +57,11 @@ std::unique_ptr<FileReader> describe(PeekSource& source, Json& facts) {
     auto file = is_age_file(kind_of(source)) ? describe_age_file(source, facts)
                                              : describe_object(EnvelopeReader(source), facts);
     if (file) {
+        if (file->is_signed()) facts["signed"] = true;
+        if (const Custody* const custody = file->custody()) {
+            facts.erase("shares");
+            facts["holders"] = custody->holders();
+        }
         const std::optional<bool> resists = quantum_resistance_of(file->stanza_kinds());
         facts["quantum_resistant"] = resists ? Json(*resists) : Json(nullptr);
     }

@@ -9,14 +9,20 @@ namespace pkx {
 [[nodiscard]] std::unique_ptr<FileReader> read_encrypted_file(PeekSource& source,
                                                               Rules rules = Rules::pkx);
 
+/// The same for salvage: it forgives the header, and reads what survives of a binary one.
+[[nodiscard]] std::unique_ptr<FileReader> read_damaged_file(PeekSource& source);
+
 /// Everything about a new file but its content.
 struct FilePlan {
     const RecipientList& recipients;
     FileFormat format;
     Rules rules = Rules::pkx;
+    std::uint32_t threshold = 1; ///< how many holders it takes to open it
+    const Sender* sender = nullptr;
 
-    /// Asks now for any passphrase, which writing a file otherwise would.
-    void prepare() const { recipients.prepare(format.container); }
+    /// Refuses a plan that cannot be carried out, and asks now for any passphrase, which writing a
+    /// file otherwise would.
+    void prepare() const;
 };
 
 void encrypt_file(const FilePlan& plan, Source& plaintext, Sink& out, Rng& rng,
@@ -25,6 +31,9 @@ void encrypt_file(const FilePlan& plan, Source& plaintext, Sink& out, Rng& rng,
 /// Writes the plaintext of an unlocked file under a new key.
 void reencrypt_file(const FilePlan& plan, FileReader& old_file, Sink& out, Rng& rng,
                     Progress& progress = Progress::ignored());
+
+/// Whether it has the header of one, in any spelling.
+[[nodiscard]] bool seems_encrypted(PeekSource& source);
 
 /// ".pkx" or ".age".
 [[nodiscard]] std::string_view suffix_of(Container container);

@@ -45,6 +45,9 @@ public:
     /// too.
     [[nodiscard]] virtual std::string line() const { return facts_.id; }
 
+    /// Every id under which its holder could be listed with the same secret key.
+    [[nodiscard]] virtual std::vector<std::string> aliases() const { return {facts_.id}; }
+
     /// Asks now for whatever wrapping would ask for.
     virtual void prepare(Container /*container*/) const {}
     [[nodiscard]] virtual Stanza wrap_for_pkx(const FileKey& key, Rng& rng) const = 0;
@@ -68,6 +71,8 @@ public:
 
     /// Whether it may have to ask its holder for something, so that others should be tried first.
     [[nodiscard]] virtual bool may_ask() const { return false; }
+    /// Whether it is a passphrase, which is known to be right only once it has opened something.
+    [[nodiscard]] virtual bool is_passphrase() const { return false; }
     /// Empty if no stanza is for this identity. Slow trials count stanzas as progress.
     [[nodiscard]] virtual std::optional<FileKey> unwrap_pkx(const Header& header,
                                                             Progress& progress) const = 0;

@@ -11,10 +11,10 @@ template <class Wrap>
 auto wrap_each(const Recipients& members, Rng& rng, const Wrap& wrap) {
     std::vector<Rng> coins;
     while (coins.size() < members.size()) coins.push_back(rng.fork());
-    std::vector<decltype(wrap(*members[0], rng))> results(members.size());
+    std::vector<decltype(wrap(0, rng))> results(members.size());
     parallel_for(members.size(), Microseconds(200), [&](std::size_t i) {
-        results[i] = concerning("recipient " + std::to_string(i + 1),
-                                [&] { return wrap(*members[i], coins[i]); });
+        results[i] =
+            concerning("recipient " + std::to_string(i + 1), [&] { return wrap(i, coins[i]); });
     });
     return results;
 }
@@ -59,8 +59,29 @@ void RecipientList::add(std::unique_ptr<Recipient> recipient) {
 
 bool RecipientList::includes(const Identity& identity) const {
     return std::ranges::any_of(identity.recipients(), [&](const auto& recipient) {
-        return ids_.contains(recipient->facts().id) || ids_.contains(recipient->line());
+        return std::ranges::any_of(recipient->aliases(),
+                                   [&](const std::string& id) { return ids_.contains(id); });
     });
+}
+
+std::vector<std::uint32_t> RecipientList::holders() const {
+    // Each member starts as its own holder, and takes over every holder that it shares an id with.
+    std::vector<std::size_t> latest;
+    std::map<std::string, std::size_t> member_named;
+    for (std::size_t i = 0; i < members_.size(); ++i) {
+        latest.push_back(i);
+        for (std::string& id : members_[i]->aliases()) {
+            const std::size_t same =
+                latest[member_named.try_emplace(std::move(id), i).first->second];
+            std::ranges::replace(latest, same, i);
+        }
+    }
+    std::map<std::size_t, std::uint32_t> numbers;
+    std::vector<std::uint32_t> holders(latest.size());
+    for (std::size_t i = 0; i < latest.size(); ++i) {
+        holders[i] = numbers.try_emplace(latest[i], numbers.size() + 1).first->second;
+    }
+    return holders;
 }
 
 void RecipientList::prepare(Container container) const {
@@ -73,9 +94,14 @@ void RecipientList::prepare(Container container) const {
 }
 
 Header RecipientList::wrap_for_pkx(const FileKey& key, Rng& rng) const {
+    return wrap_for_pkx([&](std::size_t /*member*/) -> const FileKey& { return key; }, rng);
+}
+
+Header RecipientList::wrap_for_pkx(const std::function<const FileKey&(std::size_t)>& key_of,
+                                   Rng& rng) const {
     prepare(Container::pkx);
-    auto results = wrap_each(members_, rng, [&](const Recipient& member, Rng& coins) {
-        return member.wrap_labelled(key, coins);
+    auto results = wrap_each(members_, rng, [&](std::size_t i, Rng& coins) {
+        return members_[i]->wrap_labelled(key_of(i), coins);
     });
     require_same_labels(members_, results, Rules::pkx);
     Header header;
@@ -92,8 +118,8 @@ Header RecipientList::wrap_for_pkx(const FileKey& key, Rng& rng) const {
 
 age::Stanzas RecipientList::wrap_for_age(const age::FileKey& key, Rules rules, Rng& rng) const {
     prepare(Container::age);
-    auto results = wrap_each(members_, rng, [&](const Recipient& member, Rng& coins) {
-        return member.wrap_for_age(key, coins);
+    auto results = wrap_each(members_, rng, [&](std::size_t i, Rng& coins) {
+        return members_[i]->wrap_for_age(key, coins);
     });
     require_same_labels(members_, results, rules);
     age::Stanzas stanzas;

@@ -3,6 +3,7 @@
 
 #include "containers/recipient.hpp"
 
+#include <functional>
 #include <map>
 
 namespace pkx {
@@ -19,12 +20,18 @@ public:
     [[nodiscard]] const Recipients& members() const { return members_; }
     /// Whether it has any of the recipients that `identity` answers to.
     [[nodiscard]] bool includes(const Identity& identity) const;
+    /// Each member's holder, from 1. Spellings of one key, such as an xwing key and its SSH half,
+    /// have the same holder.
+    [[nodiscard]] std::vector<std::uint32_t> holders() const;
     /// Whether anyone was named by an age or SSH key, and so may have only age.
     [[nodiscard]] bool wants_age() const { return wants_age_; }
 
     /// Refuses a list that the container cannot hold, and then asks for any passphrase.
     void prepare(Container container) const;
     [[nodiscard]] Header wrap_for_pkx(const FileKey& key, Rng& rng) const;
+    /// With a key of its own for each member.
+    [[nodiscard]] Header wrap_for_pkx(const std::function<const FileKey&(std::size_t)>& key_of,
+                                      Rng& rng) const;
     [[nodiscard]] age::Stanzas wrap_for_age(const age::FileKey& key, Rules rules, Rng& rng) const;
 
 private:

@@ -38,5 +38,7 @@ void forget_cached_start(int fd, off_t size);
 [[nodiscard]] timespec status_change_time(const struct stat& status);
 /// Whether the file is known to show one device and inode number under all its names.
 [[nodiscard]] bool has_one_inode_number(int fd);
+/// Whether a folder is known to be on a file system that lives in memory.
+[[nodiscard]] bool is_in_memory(const char* folder);
 
 } // namespace pkx::platform

@@ -116,7 +116,7 @@ struct PayloadState {
     void decrypt() {
         MemorySource source(sealed.bytes);
         opened.used = 0;
-        cobblestone::open(key, {}, source, 0).decrypt(opened);
+        PayloadReader(cobblestone::resume(key, {}, source, 0), source, 0).decrypt(opened);
     }
     [[nodiscard]] bool agrees() const {
         return opened.used == message.size() && opened.bytes == message;

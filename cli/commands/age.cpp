@@ -10,7 +10,6 @@
 #include "containers/keys/passphrase.hpp"
 #include "containers/keys/plugin.hpp"
 #include "containers/strength.hpp"
-#include "formats/bech32.hpp"
 
 namespace pkx::cli {
 namespace {
@@ -59,23 +58,14 @@ SecretBytes ask_or_refuse(const std::string& question) {
         "in a script, use 'pkx encrypt --format age' or 'pkx decrypt' with --passphrase-file");
 }
 
-/// 125 bits, in five groups of letters and digits that are not easily confused.
-std::string invent_passphrase() {
-    const std::string letters =
-        Bech32{"x", to_secret_bytes(Rng::system().draw<Seed>().view())}.encode();
-    std::string phrase;
-    for (std::size_t group = 0; group < 5; ++group)
-        phrase += '-' + letters.substr(2 + 5 * group, 5);
-    return phrase.substr(1);
-}
-
 SecretBytes ask_new_passphrase() {
     SecretBytes typed =
         ask_or_refuse("Enter passphrase (leave empty to autogenerate a secure one)");
     if (typed.empty()) {
-        const std::string invented = invent_passphrase();
-        (void)ask_or_refuse("Your passphrase is " + invented + " - save it, then press Enter");
-        return to_secret_bytes(bytes_of(invented));
+        SecretBytes invented = invent_passphrase();
+        (void)ask_or_refuse("Your passphrase is " + std::string(text_of(invented)) +
+                            " - save it, then press Enter");
+        return invented;
     }
     // The person who typed both is told whether they match.
     if (!ct::declassify(ct::equal(typed, ask_or_refuse("Confirm passphrase")))) {

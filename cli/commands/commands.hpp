@@ -12,6 +12,8 @@ namespace pkx::cli {
 [[nodiscard]] Command encrypt_command();
 [[nodiscard]] Command decrypt_command();
 [[nodiscard]] Command rekey_command();
+[[nodiscard]] Command edit_command();
+[[nodiscard]] Command share_command();
 [[nodiscard]] Command age_command();
 [[nodiscard]] Command sign_command();
 [[nodiscard]] Command verify_command();

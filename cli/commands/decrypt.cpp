@@ -2,8 +2,9 @@
 #include "cli/commands/commands.hpp"
 #include "cli/io/progress_bar.hpp"
 #include "cli/io/terminal.hpp"
-#include "cli/keys/keyring.hpp"
+#include "cli/opener.hpp"
 #include "cli/options.hpp"
+#include "cli/salvage.hpp"
 #include "containers/encrypted_file.hpp"
 #include "core/spelling.hpp"
 
@@ -30,42 +31,80 @@ std::string plaintext_path(const std::string& path) {
                 "decrypt it by itself, and name the output with -o");
 }
 
-void decrypt(const Keyring& keyring, Input& input, Sink& out, ByteRange range,
-             bool shows_progress) {
-    concerning(input.name(), [&] {
+std::optional<std::string> unless_named_encrypted(const std::string& path) {
+    if (without_suffix(path)) return std::nullopt;
+    return "its name does not end in .pkx or .age";
+}
+
+/// Returns the fingerprint of its signer, if it has one.
+std::optional<std::string> decrypt(const Opener& opener, Input& input, Sink& out, ByteRange range,
+                                   bool shows_progress) {
+    return concerning(input.name(), [&] {
         PeekSource source(input);
         const auto file = read_encrypted_file(source);
-        keyring.unlock(*file, shows_progress);
+        opener.unlock(*file, shows_progress);
+        opener.check_sender(*file);
         ProgressBar progress("decrypting", ProgressBar::Unit::bytes, shows_progress);
         file->payload().decrypt(out, range, progress);
+        const PublicKey* const sender = file->payload().sender();
+        return sender != nullptr ? std::optional(to_hex(sender->fingerprint())) : std::nullopt;
     });
+}
+
+void tell_of_signer(const Opener& opener, const Input& input,
+                    const std::optional<std::string>& signer) {
+    if (!signer) return;
+    note(input.name() + (opener.signers()
+                             ? ": good signature by " + *signer
+                             : ": signed by " + *signer +
+                                   ", which could be anyone; --from checks whose key that is"));
+}
+
+void decrypt_batch(const Arguments& arguments) {
+    const bool only_checks = arguments.has("check");
+    const Opener opener(arguments);
+    const BatchFiles given =
+        list_batch_files(arguments, only_checks ? unless_encrypted : unless_named_encrypted);
+    // An empty folder is what a backup looks like whose disk is not mounted.
+    if (only_checks && given.files.empty() && given.failures.empty()) {
+        throw Error(Fault::usage, "there is no encrypted file to check", "check the folder's name");
+    }
+    run_batch(arguments, given,
+              {"decrypting", only_checks ? "intact" : "decrypted", Content::plaintext,
+               only_checks ? nullptr : plaintext_path,
+               [&](Input& in, Sink& out) { decrypt(opener, in, out, {}, false); }});
 }
 
 void run_decrypt(const Arguments& arguments) {
     check_batch_operands(arguments);
     require_at_most_one(arguments, "check", "output");
     require_at_most_one(arguments, "batch", "range");
-    const ByteRange range = chosen_range(arguments);
-    const bool only_checks = arguments.has("check");
-    if (arguments.has("batch")) {
-        const Keyring keyring(arguments);
-        return run_batch(arguments,
-                         {"decrypting", Content::plaintext, only_checks ? nullptr : plaintext_path,
-                          [&](Input& in, Sink& out) { decrypt(keyring, in, out, {}, false); }});
+    require_at_most_one(arguments, "salvage", "range");
+    if (arguments.has("batch") && arguments.has("salvage")) {
+        throw Error(Fault::usage, "--salvage takes one file, so that its zeros do not go unnoticed",
+                    "find the damaged files with --check --batch, and salvage each by itself");
     }
-    Input input(arguments.input_path());
-    const Keyring keyring(arguments);
-    if (only_checks) {
+    const ByteRange range = chosen_range(arguments);
+    if (arguments.has("batch")) return decrypt_batch(arguments);
+
+    Input input(arguments.input_path(), "add --batch for every file in it");
+    const Opener opener(arguments);
+    std::optional<Output> out;
+    if (!arguments.has("check")) out.emplace(arguments, Content::plaintext);
+    if (arguments.has("salvage")) {
+        return concerning(input.name(), [&] { salvage(opener, input, out ? &*out : nullptr); });
+    }
+    if (!out) {
         NullSink nowhere;
-        decrypt(keyring, input, nowhere, range, true);
+        tell_of_signer(opener, input, decrypt(opener, input, nowhere, range, true));
         return note(input.name() + (arguments.has("range") ? ": the range is intact" : ": intact"));
     }
-    Output out(arguments, Content::plaintext);
     try {
-        decrypt(keyring, input, out, range, !out.is_terminal());
-        out.commit();
+        const auto signer = decrypt(opener, input, *out, range, !out->is_terminal());
+        out->commit();
+        tell_of_signer(opener, input, signer);
     } catch (const Error& error) {
-        if (!out.has_released_data()) throw;
+        if (!out->has_released_data()) throw;
         throw Error(error.fault(), error.cause() + "; the output so far is incomplete",
                     "discard that output, and " + error.remedy(), error.topic());
     }
@@ -74,6 +113,14 @@ void run_decrypt(const Arguments& arguments) {
 } // namespace
 
 Command decrypt_command() {
+    std::vector<Option> options = opening_options();
+    options.insert(
+        options.end(),
+        {output_option("Write to OUT; with --batch, into the folder OUT"),
+         {"range", 0, "OFFSET:LENGTH", "Decrypt only these bytes; OFFSET: takes all that follow"},
+         {"check", 0, "", "Authenticate the file, and write nothing"},
+         {"salvage", 0, "", "Recover what is intact in a damaged file, with zeros for the rest"},
+         {"batch", 0, "", "Decrypt each NAME.pkx or NAME.age, given or in a FOLDER, to NAME"}});
     return {
         .name = "decrypt",
         .summary = "Decrypt a file",
@@ -85,17 +132,25 @@ Command decrypt_command() {
              "or not at all. A pipe gets the data as it is decrypted, so check the exit "
              "status: after damage, it has had every chunk before the damage, and no more.",
              "A range is clipped at the end of the plaintext. In a binary file given by "
-             "name, only the chunks that it touches are read, and only they are checked."},
-        .options = {identities_option(),
-                    output_option("Write to OUT; with --batch, into the folder OUT"),
-                    {"range", 0, "OFFSET:LENGTH", "Decrypt only these bytes of the plaintext"},
-                    {"check", 0, "", "Authenticate the file, and write nothing"},
-                    {"batch", 0, "", "Decrypt each FILE.pkx or FILE.age to FILE, in parallel"}},
-        .operands = {"[FILE...]", 0, Operands::any_number},
+             "name, only the chunks that it touches are read, and only they are checked.",
+             "A signed file is released in parts of 256 KiB, each once its signature has passed. "
+             "Anyone can sign, so only --from shows who did: it refuses a file that is unsigned or "
+             "by another key, with status 4. A file with a threshold takes that many keys (-i) and "
+             "shares (--share) together. A wrong share is named and left out.",
+             "--salvage writes every chunk that authenticates in its place, and zeros for the "
+             "others. It lists the lost bytes, and exits with 4 if anything was damaged. It reads "
+             "past bad sectors, and past a damaged header if your key's own stanza survives. With "
+             "--from it keeps only parts whose signature passes. It cannot mend bytes that were "
+             "inserted or removed, JSON, or armor past its first fault.",
+             "--batch treats a FOLDER as 'pkx encrypt' does, and ends with a count."},
+        .options = options,
+        .operands = {"[FILE|FOLDER...]", 0, Operands::any_number},
         .examples = {{"Decrypt a file", "pkx decrypt -i alice.key -o copy.txt notes.txt.pkx"},
                      {"Read 10 bytes from the middle",
                       "pkx decrypt -i alice.key --range 5:10 notes.txt.pkx"},
-                     {"Check a set of backups", "pkx decrypt -i alice.key --check --batch *.pkx"}},
+                     {"Check a set of backups", "pkx decrypt -i alice.key --check --batch *.pkx"},
+                     {"Recover what can be from a damaged file",
+                      "pkx decrypt -i alice.key --salvage -o saved.txt notes.txt.pkx"}},
         .run = run_decrypt,
     };
 }

@@ -1,7 +1,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/io/output.hpp"
 #include "cli/io/table.hpp"
-#include "cli/keys/keyring.hpp"
+#include "cli/opener.hpp"
 #include "cli/options.hpp"
 #include "containers/description.hpp"
 
@@ -37,9 +37,9 @@ std::string as_table(const Json& facts) {
 void run_inspect(const Arguments& arguments) {
     Input input(arguments.input_path());
     const bool wants_key = arguments.has("identity") || arguments.has("show-file-key");
-    std::optional<Keyring> keyring;
+    std::optional<Opener> opener;
     if (wants_key || arguments.has("passphrase-file") || arguments.has("passphrase-fd")) {
-        keyring.emplace(arguments);
+        opener.emplace(arguments);
     }
     Json facts;
     concerning(input.name(), [&] {
@@ -49,8 +49,8 @@ void run_inspect(const Arguments& arguments) {
             throw Error(Fault::bad_input, "it is not an encrypted file, so no key opens it",
                         "inspect it without a key");
         }
-        if (!keyring || !file) return;
-        keyring->unlock(*file);
+        if (!opener || !file) return;
+        opener->unlock(*file);
         facts["opens"] = true;
         if (arguments.has("show-file-key")) facts["file_key"] = to_hex(file->file_key());
     });

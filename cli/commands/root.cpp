@@ -12,11 +12,13 @@ const Command& root_command() {
                       "pkx keygen -o carol\n"
                       "pkx encrypt -r carol.pub -o notes.pkx notes.txt\n"
                       "pkx decrypt -i carol.key notes.pkx"}},
-        .subcommands = {keygen_command(), pubkey_command(), passwd_command(), encrypt_command(),
-                        decrypt_command(), rekey_command(), age_command(), sign_command(),
-                        verify_command(), inspect_command(), convert_command(), schemes_command(),
-                        bench_command(), calc_command(), tally_command(), agree_command(),
-                        vote_command(), params_command(), completions_command()},
+        .subcommands = {keygen_command(),  pubkey_command(),  passwd_command(),
+                        encrypt_command(), decrypt_command(), rekey_command(),
+                        edit_command(),    share_command(),   age_command(),
+                        sign_command(),    verify_command(),  inspect_command(),
+                        convert_command(), schemes_command(), bench_command(),
+                        calc_command(),    tally_command(),   agree_command(),
+                        vote_command(),    params_command(),  completions_command()},
     };
     return root;
 }

@@ -21,6 +21,12 @@ using namespace std::chrono_literals;
 
 constexpr auto time_to_end = 500ms;
 
+Launch talking_on(Launch launch, Descriptor stream) {
+    launch.input = stream.copy();
+    launch.output = std::move(stream);
+    return launch;
+}
+
 } // namespace
 
 Launch Launch::self(std::vector<std::string> arguments) {
@@ -32,24 +38,26 @@ Launch Launch::shell(const std::string& command) {
     return {"/bin/sh", {"sh", "-c", "--", command}};
 }
 
-// Both are taken by value so that this process's copies close, or no stream would ever end.
-// NOLINTNEXTLINE(performance-unnecessary-value-param)
 Child::Child(Launch launch, Descriptor stream)
-    : leads_group_(launch.leads_group && !has_terminal()) {
+    : Child(talking_on(std::move(launch), std::move(stream))) {}
+
+// It is taken by value so that this process's copies close, or no stream would ever end.
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
+Child::Child(Launch launch)
+    : leads_group_(launch.stands_apart || (launch.leads_group && !has_terminal())) {
     std::vector<char*> arguments;
     for (std::string& argument : launch.arguments) arguments.push_back(argument.data());
     arguments.push_back(nullptr);
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, stream.get(), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, stream.get(), STDOUT_FILENO);
-    if (launch.errors.get() >= 0) {
-        posix_spawn_file_actions_adddup2(&actions, launch.errors.get(), STDERR_FILENO);
-    }
-    if (launch.extra.get() >= 0) {
-        posix_spawn_file_actions_adddup2(&actions, launch.extra.get(), extra_descriptor);
-    }
+    const auto pass = [&](const Descriptor& file, int as) {
+        if (file.get() >= 0) posix_spawn_file_actions_adddup2(&actions, file.get(), as);
+    };
+    pass(launch.input, STDIN_FILENO);
+    pass(launch.output, STDOUT_FILENO);
+    pass(launch.errors, STDERR_FILENO);
+    pass(launch.extra, extra_descriptor);
     // A key or a passphrase may have come in on an inherited descriptor.
     int code =
         platform::add_close_from(actions, extra_descriptor + (launch.extra.get() >= 0 ? 1 : 0));
@@ -83,6 +91,14 @@ void Child::kill_now() const {
 bool Child::has_ended() const {
     siginfo_t info{};
     return waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+int Child::wait() const {
+    siginfo_t info{};
+    while (waitid(P_PID, pid_, &info, WEXITED | WNOWAIT) != 0) {
+        if (errno != EINTR) throw system_error("wait for", "a child process");
+    }
+    return info.si_code == CLD_EXITED ? info.si_status : status_of_signal(info.si_status);
 }
 
 Child::~Child() {

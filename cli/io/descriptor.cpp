@@ -14,7 +14,11 @@
 namespace pkx::cli {
 namespace {
 
-const char* remedy_for(int code) {
+const char* remedy_for(std::string_view verb, int code) {
+    if (code == EIO && verb == "read") {
+        return "check the device; of an encrypted file, 'pkx decrypt --salvage' recovers what can "
+               "still be read";
+    }
     switch (code) {
     case ENOENT:
     case ENOTDIR:
@@ -23,7 +27,7 @@ const char* remedy_for(int code) {
     case EPERM:
         return "check the permissions of the file and of its folder";
     case EISDIR:
-        return "name a file; to encrypt a folder, pipe tar into pkx";
+        return "name a file inside it";
     case ENOSPC:
     case EDQUOT:
         return "free some space, or write somewhere else";
@@ -52,7 +56,7 @@ Error system_error(std::string_view verb, const std::string& name, int code) {
     return {Fault::system,
             "cannot " + std::string(verb) + ' ' + name + ": " +
                 std::generic_category().message(code),
-            remedy_for(code)};
+            remedy_for(verb, code)};
 }
 
 std::optional<int> descriptor_named(std::string_view path) {
@@ -151,6 +155,12 @@ void Descriptor::count_traffic(std::size_t size) {
     constexpr std::size_t busy = 128 * KiB;
     if (traffic_ < busy && traffic_ + size >= busy) platform::widen_pipe(fd_, 1 * MiB);
     traffic_ += size;
+}
+
+std::pair<Descriptor, Descriptor> open_pipe(const std::string& name) {
+    std::array<int, 2> ends{};
+    if (platform::open_pipe(ends) != 0) throw system_error("create", name);
+    return {Descriptor(ends[0], name), Descriptor(ends[1], name)};
 }
 
 } // namespace pkx::cli

@@ -58,4 +58,7 @@ private:
     std::uint64_t traffic_ = 0;
 };
 
+/// The end to read, then the end to write.
+[[nodiscard]] std::pair<Descriptor, Descriptor> open_pipe(const std::string& name);
+
 } // namespace pkx::cli

@@ -37,7 +37,7 @@ void run_actions_and_die(int signal) {
     sigaddset(&only, signal);
     pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
     std::raise(signal);
-    _exit(128 + signal); // process 1 is immune to that, and reports it as a shell would
+    _exit(status_of_signal(signal)); // process 1 is immune to that
 }
 
 void catch_if_default(int signal) {
@@ -90,6 +90,18 @@ SignalsDeferred::SignalsDeferred() {
 SignalsDeferred::~SignalsDeferred() {
     --deferring_threads;
     pthread_sigmask(SIG_SETMASK, &before_, nullptr);
+}
+
+KeyboardSignalsIgnored::KeyboardSignalsIgnored() {
+    struct sigaction ignore {};
+    ignore.sa_handler = SIG_IGN;
+    sigaction(SIGINT, &ignore, &interrupt_);
+    sigaction(SIGQUIT, &ignore, &quit_);
+}
+
+KeyboardSignalsIgnored::~KeyboardSignalsIgnored() {
+    sigaction(SIGINT, &interrupt_, nullptr);
+    sigaction(SIGQUIT, &quit_, nullptr);
 }
 
 } // namespace pkx::cli

@@ -35,4 +35,21 @@ private:
     sigset_t before_{};
 };
 
+/// While it lives, Ctrl-C and Ctrl-\ are left to a program that has the terminal.
+class KeyboardSignalsIgnored {
+public:
+    KeyboardSignalsIgnored();
+    KeyboardSignalsIgnored(const KeyboardSignalsIgnored&) = delete;
+    ~KeyboardSignalsIgnored();
+
+private:
+    struct sigaction interrupt_ {};
+    struct sigaction quit_ {};
+};
+
+/// As a shell reports a process that a signal ended.
+constexpr int status_of_signal(int signal) {
+    return 128 + signal;
+}
+
 } // namespace pkx::cli

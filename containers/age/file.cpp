@@ -47,6 +47,35 @@ private:
     Key key_;
 };
 
+class Writer final : public FileWriter {
+public:
+    /// `header` is all that precedes the MAC's line.
+    Writer(const FileKey& key, const std::string& header, Format spelling, Sink& out, Rng& rng)
+        : out_(out) {
+        PayloadNonce nonce{};
+        rng.fill(nonce);
+        cipher_ = std::make_unique<Cipher>(key, nonce);
+        if (spelling == Format::armor) armor_ = std::make_unique<ArmorSink>(out, age_armor_label());
+        payload().write(bytes_of(header + mac_line(key, header).append(text_of(nonce))));
+    }
+
+    void encrypt(Source& plaintext, Progress& progress) override {
+        encrypt_payload(*cipher_, plaintext, payload(), progress);
+        if (armor_) armor_->finish();
+    }
+    void reencrypt(PayloadReader& old_payload, Progress& progress) override {
+        old_payload.reencrypt(*cipher_, payload(), progress);
+        if (armor_) armor_->finish();
+    }
+
+private:
+    [[nodiscard]] Sink& payload() { return armor_ ? *armor_ : out_; }
+
+    Sink& out_;
+    std::unique_ptr<ArmorSink> armor_;
+    std::unique_ptr<Cipher> cipher_;
+};
+
 class Reader final : public FileReader {
 public:
     Reader(Source& source, Format spelling, Rules rules)
@@ -59,6 +88,12 @@ public:
         read_version();
         read_stanzas();
         read_mac();
+    }
+    /// For a source that stands after a damaged header of this text.
+    Reader(Source& source, Stanzas survivors, std::string header)
+        : source_(source), stanzas_(std::move(survivors)), header_(std::move(header)),
+          mac_line_(mac_line_size, ' ') {
+        forgive_header();
     }
 
     [[nodiscard]] FileFormat format() const override {
@@ -75,6 +110,12 @@ public:
     [[nodiscard]] bool has_passphrase() const override { return has_stanza(stanzas_, scrypt_type); }
     [[nodiscard]] std::uint64_t payload_offset() const override {
         return header_.size() + mac_line_size;
+    }
+    [[nodiscard]] std::unique_ptr<FileWriter> begin_revision(const Sender* sender, Sink& out,
+                                                             Rng& rng) const override {
+        if (sender != nullptr) throw std::logic_error("an age file cannot be signed");
+        return std::make_unique<Writer>(FileKey(file_key().first<FileKey::size>()), header_,
+                                        format().spelling, out, rng);
     }
 
 private:
@@ -112,22 +153,24 @@ private:
     }
 
     [[nodiscard]] std::optional<SecretBytes> unwrap(const Identity& identity,
-                                                    Progress& progress) const override {
-        const auto key = identity.unwrap_age(stanzas_, progress);
-        return key ? std::optional(to_secret_bytes(key->view())) : std::nullopt;
+                                                    Progress& progress) override {
+        return try_stanzas(
+            stanzas_, [&](const Stanzas& some) { return identity.unwrap_age(some, progress); });
     }
 
-    [[nodiscard]] PayloadReader open_payload(ByteView file_key) override {
+    [[nodiscard]] std::unique_ptr<PayloadReader> open_payload(ByteView file_key) override {
         const FileKey key(file_key.first<FileKey::size>());
         // The MAC is stored in the clear.
         if (!ct::declassify(ct::equal(bytes_of(mac_line(key, header_)), bytes_of(mac_line_)))) {
-            throw damaged("the age header is damaged or altered: its MAC does not match");
+            report_damage(
+                damaged_in_part("the age header is damaged or altered: its MAC does not match"));
         }
         PayloadNonce nonce{};
         if (const std::size_t size = source_.read(nonce); size != nonce.size()) {
             throw cut_short_at(payload_offset() + size);
         }
-        return {std::make_unique<Cipher>(key, nonce), source_, payload_offset() + nonce.size()};
+        return std::make_unique<PayloadReader>(std::make_unique<Cipher>(key, nonce), source_,
+                                               payload_offset() + nonce.size());
     }
 
     std::unique_ptr<Source> armor_;
@@ -137,45 +180,46 @@ private:
     std::string mac_line_;
 };
 
-class Writer final : public FileWriter {
-public:
-    Writer(const RecipientList& recipients, Format spelling, Rules rules, Sink& out, Rng& rng)
-        : out_(out) {
-        const auto key = rng.draw<FileKey>();
-        const Stanzas stanzas = recipients.wrap_for_age(key, rules, rng);
-        std::string header(version_line);
-        for (const Stanza& stanza : stanzas) header += stanza.text();
-        if (stanzas.size() > most_recipients) throw too_many_recipients();
-        if (header.size() > most_header_bytes) throw header_too_large();
-
-        PayloadNonce nonce{};
-        rng.fill(nonce);
-        cipher_ = std::make_unique<Cipher>(key, nonce);
-        if (spelling == Format::armor) armor_ = std::make_unique<ArmorSink>(out, age_armor_label());
-        payload().write(bytes_of(header + mac_line(key, header).append(text_of(nonce))));
-    }
-
-    [[nodiscard]] const PayloadCipher& cipher() const override { return *cipher_; }
-    [[nodiscard]] Sink& payload() override { return armor_ ? *armor_ : out_; }
-    void finish() override {
-        if (armor_) armor_->finish();
-    }
-
-private:
-    Sink& out_;
-    std::unique_ptr<ArmorSink> armor_;
-    std::unique_ptr<Cipher> cipher_;
-};
-
 } // namespace
 
 std::unique_ptr<FileReader> read_file(Source& source, Format spelling, Rules rules) {
     return std::make_unique<Reader>(source, spelling, rules);
 }
 
+std::unique_ptr<FileReader> read_wreck(PeekSource& source) {
+    constexpr std::size_t longest_stanza = 256 * KiB;
+    const std::string_view start = source.peek(most_header_bytes + mac_line_size);
+    const std::size_t mark = start.find(std::string(mac_mark) + ' ');
+    const std::string_view text = start.substr(0, mark);
+    Stanzas survivors;
+    std::size_t end = 0;
+    std::size_t at = text.find("-> ");
+    for (std::size_t tries = 0; at < text.size() && tries < most_recipients; ++tries) {
+        try {
+            MemorySource rest(bytes_of(text.substr(at, longest_stanza)));
+            PeekSource lines(rest);
+            end = at + survivors.emplace_back(read_stanza(lines, longest_stanza)).text().size();
+        } catch (const Error&) { // NOLINT(bugprone-empty-catch): it was none, or is lost
+        }
+        at = text.find("-> ", at + 1);
+    }
+    // Without its mark, the MAC's line is taken to follow the last stanza.
+    const std::size_t size = mark < start.size() ? mark : end;
+    if (survivors.empty() || size + mac_line_size > start.size()) return nullptr;
+    std::string header(start.substr(0, size));
+    source.skip(size + mac_line_size);
+    return std::make_unique<Reader>(source, std::move(survivors), std::move(header));
+}
+
 std::unique_ptr<FileWriter> write_file(const RecipientList& recipients, Format spelling,
                                        Rules rules, Sink& out, Rng& rng) {
-    return std::make_unique<Writer>(recipients, spelling, rules, out, rng);
+    const auto key = rng.draw<FileKey>();
+    const Stanzas stanzas = recipients.wrap_for_age(key, rules, rng);
+    std::string header(version_line);
+    for (const Stanza& stanza : stanzas) header += stanza.text();
+    if (stanzas.size() > most_recipients) throw too_many_recipients();
+    if (header.size() > most_header_bytes) throw header_too_large();
+    return std::make_unique<Writer>(key, header, spelling, out, rng);
 }
 
 } // namespace pkx::age

@@ -10,6 +10,9 @@ constexpr std::string_view scrypt_type = "scrypt";
 
 [[nodiscard]] std::unique_ptr<FileReader> read_file(Source& source, Format spelling, Rules rules);
 
+/// For a binary file with a damaged header: it reads the stanzas that survive. Null if none does.
+[[nodiscard]] std::unique_ptr<FileReader> read_wreck(PeekSource& source);
+
 [[nodiscard]] std::unique_ptr<FileWriter>
 write_file(const RecipientList& recipients, Format spelling, Rules rules, Sink& out, Rng& rng);
 

@@ -90,6 +90,7 @@ public:
     explicit PassphraseIdentity(Find find) : find_(std::move(find)) {}
 
     [[nodiscard]] bool may_ask() const override { return true; }
+    [[nodiscard]] bool is_passphrase() const override { return true; }
 
     [[nodiscard]] std::optional<FileKey> unwrap_pkx(const Header& header,
                                                     Progress& /*progress*/) const override {

@@ -39,6 +39,11 @@ public:
         if (!is_native_to_age(sender_.key().scheme())) return Recipient::line();
         return age::spell_hybrid(xwing::kem_half(sender_.key().bytes()));
     }
+    [[nodiscard]] std::vector<std::string> aliases() const override {
+        const PublicKey& key = sender_.key();
+        if (!ssh::has_signing_half(key.scheme())) return Recipient::aliases();
+        return {facts().id, line(), ssh::signing_half(key).line()};
+    }
     [[nodiscard]] Stanza wrap_for_pkx(const FileKey& key, Rng& rng) const override {
         return make_stanza(sender_, key, rng);
     }
@@ -151,9 +156,11 @@ std::unique_ptr<Identity> scheme_identity(StoredSecretKey key, const KeyContext&
 SecretKey unlock(StoredSecretKey key, const KeyContext& context) {
     const auto* locked = std::get_if<ProtectedKey>(&key);
     if (locked == nullptr) return std::get<SecretKey>(std::move(key));
-    auto unlocked = locked->unlock(context.host.ask_passphrase("Passphrase for " + context.name));
-    if (!unlocked) throw wrong_passphrase("the key " + context.name);
-    return std::move(*unlocked);
+    std::optional<SecretKey> unlocked;
+    unlock_key(context, [&](ByteView passphrase) {
+        return (unlocked = locked->unlock(passphrase)).has_value();
+    });
+    return std::move(unlocked).value();
 }
 
 } // namespace pkx

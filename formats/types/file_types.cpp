@@ -36,6 +36,19 @@ std::vector<ObjectType> file_types() {
          .fields = {recipients_field()},
          .has_payload = true},
         {5, signature_type, 1 * MiB, {{"signer", digest}, {"signature", rest}}},
+        {.code = 6,
+         .name = threshold_ciphertext_type,
+         .most_body_bytes = most_header_bytes,
+         .fields = {{"threshold", u32},
+                    {"id", digest},
+                    {"shares", list, {{"holder", u32}, {"tag", digest}}},
+                    recipients_field()},
+         .has_payload = true},
+        {.code = 7,
+         .name = share_type,
+         .most_body_bytes = 1 * KiB,
+         .fields = {{"id", digest}, {"holder", u32}, {"value", rest}},
+         .is_secret = true},
     };
 }
 

@@ -9,6 +9,8 @@ constexpr std::string_view secret_key_type = "secret-key";
 constexpr std::string_view protected_key_type = "protected-key";
 constexpr std::string_view ciphertext_type = "ciphertext";
 constexpr std::string_view signature_type = "signature";
+constexpr std::string_view threshold_ciphertext_type = "threshold-ciphertext";
+constexpr std::string_view share_type = "share";
 
 constexpr std::size_t most_key_file_bytes = 64 * MiB;
 

@@ -91,4 +91,11 @@ bool has_one_inode_number(int fd) {
     }
 }
 
+bool is_in_memory(const char* folder) {
+    struct statfs system {};
+    if (statfs(folder, &system) != 0) return false;
+    const auto type = static_cast<std::uint32_t>(system.f_type);
+    return type == TMPFS_MAGIC || type == RAMFS_MAGIC;
+}
+
 } // namespace pkx::platform

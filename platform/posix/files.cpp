@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <cstdlib>
+#include <string_view>
 
 namespace pkx::platform {
 namespace {
@@ -101,6 +102,13 @@ timespec status_change_time(const struct stat& status) {
 
 bool has_one_inode_number(int /*fd*/) {
     return false;
+}
+
+/// POSIX has no way to ask, so only what is in memory by convention counts.
+bool is_in_memory(const char* folder) {
+    const char* const runtime = std::getenv("XDG_RUNTIME_DIR");
+    return std::string_view(folder) == "/dev/shm" ||
+           (runtime != nullptr && std::string_view(folder) == runtime);
 }
 
 } // namespace pkx::platform

@@ -6,11 +6,12 @@ import sys
 import tempfile
 from collections.abc import Callable
 
-from . import files, papers, processes, protocols, scaling, schemes
+from . import backups, files, papers, processes, protocols, scaling, schemes
 from .tools import ROOT
 
 SECTIONS: dict[str, Callable[[], str]] = {
     "files": files.measure,
+    "backups": backups.measure,
     "schemes": schemes.measure,
     "protocols": protocols.measure,
     "processes": processes.measure,

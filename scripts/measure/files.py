@@ -96,21 +96,28 @@ def huge_file(targets: Targets, age: str) -> str:
     return table(["Peak memory (target: under 32 MiB)", "Encrypt", "Decrypt"], rows)
 
 
-def measure() -> str:
+def with_keys() -> str:
+    """Makes a key for each tool, and returns the command by which age encrypts."""
     sh("pkx keygen -q -o k; age-keygen -o age.key 2> /dev/null")
-    age = "age -r " + sh("age-keygen -y age.key").strip()
+    return "age -r " + sh("age-keygen -y age.key").strip()
+
+
+def setting() -> str:
+    machine = bench("ed25519 --op sign")["machine"]
+    version = sh("age --version").strip().removeprefix("v")
+    return (
+        f"{machine['cores']} cores of {machine['cpu']} at about {machine['clock_ghz']:.1f} GHz, "
+        f"back end {machine['backend']}{' with IFMA' if machine['ifma'] else ''}, "
+        f"libgcrypt {machine['libraries']['gcrypt']}; age {version}. Both have post-quantum keys."
+    )
+
+
+def measure() -> str:
+    age = with_keys()
     targets = Targets()
     large_files(targets, age)
     from_memory(targets, age)
     armor(targets, age)
     small_files(targets, age)
     memory = huge_file(targets, age)
-
-    machine = bench("ed25519 --op sign")["machine"]
-    version = sh("age --version").strip().removeprefix("v")
-    setting = (
-        f"{machine['cores']} cores of {machine['cpu']} at about {machine['clock_ghz']:.1f} GHz, "
-        f"back end {machine['backend']}{' with IFMA' if machine['ifma'] else ''}, "
-        f"libgcrypt {machine['libraries']['gcrypt']}; age {version}. Both have post-quantum keys."
-    )
-    return f"{setting}\n\n{targets}\n\n{memory}"
+    return f"{setting()}\n\n{targets}\n\n{memory}"

@@ -21,6 +21,8 @@ enum class Topic : std::uint8_t {
     secret_key,
     key_line,
     salvage,
+    pkx_format,
+    threshold,
     shares,
     search_limit,
     tally,

@@ -17,13 +17,31 @@ constexpr std::uint64_t payload_size(std::uint64_t plaintext_size) {
     return prefix_size + plaintext_size + (plaintext_size / chunking.size + 1) * Aead::tag_size;
 }
 
-/// Writes a fresh salt and the commitment, and returns the cipher for the chunks that follow.
-/// `context` is the header's digest, so the commitment authenticates the header too.
-[[nodiscard]] std::unique_ptr<const PayloadCipher> begin(const FileKey& key, const Digest& context,
-                                                         Rng& rng, Sink& out);
+class Cipher final : public PayloadCipher {
+public:
+    /// `context` is the header's digest, so the commitment authenticates the header too.
+    Cipher(const FileKey& key, ByteView salt, const Digest& context);
 
-/// Checks the commitment. `position` is where the payload starts in its file.
-[[nodiscard]] PayloadReader open(const FileKey& key, const Digest& context, Source& payload,
-                                 std::uint64_t position);
+    [[nodiscard]] ByteView commitment() const { return derived_.view().last(commitment_size); }
+    /// Whether a payload that starts so was made with this cipher.
+    [[nodiscard]] bool matches(ByteView prefix) const;
+
+    [[nodiscard]] Chunking chunking() const override { return cobblestone::chunking; }
+    [[nodiscard]] Aead make_aead() const override;
+    [[nodiscard]] Nonce nonce(std::uint64_t chunk, bool last) const override;
+
+private:
+    Secret<struct Derived, Aead::key_size + sizeof(Nonce) + commitment_size> derived_;
+};
+
+/// Writes a fresh salt and the commitment, and returns the cipher for the chunks that follow.
+[[nodiscard]] std::unique_ptr<const Cipher> begin(const FileKey& key, const Digest& context,
+                                                  Rng& rng, Sink& out);
+
+/// Reads the salt and the commitment. `position` is where the payload starts in its file. A wrong
+/// commitment goes to `on_damage`, if there is one, and is otherwise thrown.
+[[nodiscard]] std::unique_ptr<const Cipher>
+resume(const FileKey& key, const Digest& context, Source& payload, std::uint64_t position,
+       const std::function<void(const Error&)>& on_damage = {});
 
 } // namespace pkx::cobblestone

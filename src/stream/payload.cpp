@@ -1,83 +1,12 @@
 #include "stream/payload.hpp"
 
-#include "stream/pipeline.hpp"
+#include "stream/forgiving_source.hpp"
+
+#include <map>
+#include <mutex>
 
 namespace pkx {
 namespace {
-
-/// How many bytes must follow a full chunk to show that it is not the last.
-std::size_t lookahead_of(Chunking chunking) {
-    return chunking.last_may_be_full ? 1 : 0;
-}
-
-/// How many pieces of `step` bytes there are in `size`, which may reach the payload's end.
-std::uint64_t chunks_in(Chunking chunking, std::uint64_t size, std::size_t step, bool ends) {
-    if (!ends) return size / step;
-    return (size - std::min<std::uint64_t>(size, lookahead_of(chunking))) / step + 1;
-}
-
-ByteView piece_of(ByteView bytes, std::size_t index, std::size_t step) {
-    return bytes.subspan(index * step, std::min(step, bytes.size() - index * step));
-}
-
-/// Room for the tags of a batch, and of an empty chunk after it.
-std::size_t growth_of(Chunking chunking) {
-    return (batch_size / chunking.size + 1) * Aead::tag_size;
-}
-
-/// One thread's use of a cipher, on runs of chunks that start at chunk number `first`.
-class ChunkCoder {
-public:
-    explicit ChunkCoder(const PayloadCipher& cipher)
-        : cipher_(cipher), chunking_(cipher.chunking()), aead_(cipher.make_aead()) {}
-
-    [[nodiscard]] ByteView seal(std::uint64_t first, ByteView plain, bool ends,
-                                MutableByteView out) const {
-        const std::size_t count = chunks_in(chunking_, plain.size(), chunking_.size, ends);
-        for (std::size_t i = 0; i < count; ++i) {
-            aead_.seal(cipher_.nonce(first + i, ends && i + 1 == count),
-                       piece_of(plain, i, chunking_.size),
-                       out.subspan(i * chunking_.sealed_size()));
-        }
-        return out.first(plain.size() + count * Aead::tag_size);
-    }
-
-    /// After each chunk, `on_opened` hears how much of `out` is authentic. Errors give offsets
-    /// from `position`, which is that of chunk zero.
-    template <class Listener>
-    void open(std::uint64_t first, ByteView sealed, bool ends, std::uint64_t position,
-              MutableByteView out, const Listener& on_opened) const {
-        const std::size_t step = chunking_.sealed_size();
-        const std::size_t count = chunks_in(chunking_, sealed.size(), step, ends);
-        for (std::size_t i = 0; i < count; ++i) {
-            const ByteView chunk = piece_of(sealed, i, step);
-            const std::uint64_t at = position + (first + i) * step;
-            if (chunk.size() < Aead::tag_size) throw cut_short_at(at + chunk.size());
-            const auto opens_as = [&](bool last) {
-                const bool opens = aead_.open(cipher_.nonce(first + i, last), chunk,
-                                              out.subspan(i * chunking_.size));
-                if (opens) on_opened(i * chunking_.size + chunk.size() - Aead::tag_size);
-                return opens;
-            };
-            const bool last = ends && i + 1 == count;
-            const bool is_needless =
-                chunking_.last_may_be_full && first + i != 0 && chunk.size() == Aead::tag_size;
-            if (!is_needless && opens_as(last)) continue;
-            // The chunk itself may be intact, and the file's end in the wrong place.
-            if (chunking_.last_may_be_full && chunk.size() == step && opens_as(!last)) {
-                throw last ? cut_short_at(at + step)
-                           : damaged("it has extra bytes at offset " + std::to_string(at + step));
-            }
-            throw damaged("the chunk at offset " + std::to_string(at) + " is damaged or altered" +
-                          (chunk.size() < step ? ", or the file is cut short" : ""));
-        }
-    }
-
-private:
-    const PayloadCipher& cipher_;
-    Chunking chunking_;
-    Aead aead_;
-};
 
 /// At most `size` bytes of a source from `start`, which is zero unless it has random access.
 class Window final : public Source, RandomAccess {
@@ -114,11 +43,48 @@ private:
     std::uint64_t size_;
 };
 
-} // namespace
+/// Joins what the batches of a salvage report, in whatever order they finish.
+class LossLedger {
+public:
+    explicit LossLedger(std::size_t preamble) : preamble_(preamble) {}
 
-Error cut_short_at(std::uint64_t position) {
-    return damaged("the file is cut short at offset " + std::to_string(position));
-}
+    void add(std::uint64_t offset, const Salvaged& part, bool last) {
+        const auto in_plaintext = [&](std::uint64_t at) {
+            return std::max<std::uint64_t>(offset + std::min(at, part.size), preamble_) - preamble_;
+        };
+        const std::scoped_lock lock(mutex_);
+        for (const ByteRange& range : part.lost) {
+            const std::uint64_t begin = in_plaintext(range.offset);
+            const std::uint64_t end = in_plaintext(range.offset + range.length);
+            if (begin != end) ends_[begin] = end;
+        }
+        // Batches past the end are empty, and also call themselves the last.
+        if (!last || offset > last_offset_) return;
+        last_offset_ = offset;
+        whole_.size = in_plaintext(part.size);
+        whole_.end_is_lost = part.end_is_lost;
+    }
+
+    Salvaged total() && {
+        std::vector<ByteRange>& lost = whole_.lost;
+        for (const auto& [begin, end] : ends_) {
+            if (lost.empty() || lost.back().offset + lost.back().length != begin) {
+                lost.push_back({begin, 0});
+            }
+            lost.back().length += end - begin;
+        }
+        return std::move(whole_);
+    }
+
+private:
+    std::size_t preamble_;
+    std::mutex mutex_;
+    std::map<std::uint64_t, std::uint64_t> ends_; // of the lost ranges, by their beginnings
+    std::uint64_t last_offset_ = UINT64_MAX;
+    Salvaged whole_;
+};
+
+} // namespace
 
 void encrypt_payload(const PayloadCipher& cipher, Source& plaintext, Sink& out,
                      Progress& progress) {
@@ -130,51 +96,141 @@ void encrypt_payload(const PayloadCipher& cipher, Source& plaintext, Sink& out,
     const Chunking chunking = cipher.chunking();
     const Pipeline pipeline{.unit_size = chunking.size,
                             .units_per_batch = batch_size / chunking.size,
-                            .lookahead = lookahead_of(chunking),
-                            .growth = growth_of(chunking),
+                            .lookahead = chunking.lookahead(),
+                            .growth = chunking.growth(),
                             .make_transform = make_transform};
     pipeline.run(plaintext, out, progress);
 }
 
+PayloadReader::Unit PayloadReader::unit() const {
+    return {cipher_->chunking().size, cipher_->chunking().sealed_size()};
+}
+
+void PayloadReader::open(const ChunkCoder& coder, const Batch& batch, MutableByteView out,
+                         const ChunkCoder::OnOpened& on_opened) const {
+    coder.open(batch.first_unit, batch.input, batch.last, position_, out, on_opened);
+}
+
+PayloadReader::Salvager PayloadReader::salvager(const std::vector<PublicKey>* signers) {
+    if (signers != nullptr) throw std::logic_error("a signer is required of an unsigned payload");
+    return [](const ChunkCoder& coder, const Batch& batch, MutableByteView out) {
+        return coder.salvage(batch.first_unit, batch.input, batch.last, out);
+    };
+}
+
+Pipeline PayloadReader::pipeline(std::function<Transform()> make_transform) const {
+    return {.unit_size = unit().sealed_size,
+            .units_per_batch = batch_size / unit().size,
+            .lookahead = cipher_->chunking().lookahead(),
+            .make_transform = std::move(make_transform)};
+}
+
 void PayloadReader::decrypt(Sink& out, ByteRange range, Progress& progress) {
     constexpr std::uint64_t far_beyond_any_file = std::uint64_t{1} << 60;
+    std::ignore = sender();
     const Chunking chunking = cipher_->chunking();
-    const std::size_t step = chunking.sealed_size();
-    const std::uint64_t begin = std::min(range.offset, far_beyond_any_file);
+    const Unit each = unit();
+    const std::size_t step = each.sealed_size;
+    const std::uint64_t begin = each.preamble + std::min(range.offset, far_beyond_any_file);
     const std::uint64_t end = begin + std::min(range.length, far_beyond_any_file);
-    // Starting no later than the last chunk tells a range past the end from a truncated file.
+    // Starting no later than the last unit tells a range past the end from a truncated file.
     const std::uint64_t seekable =
         source_.random_access() != nullptr ? source_.size_hint().value_or(0) : 0;
     const std::uint64_t first =
-        std::min(begin / chunking.size, chunks_in(chunking, seekable, step, true) - 1);
+        std::min(begin / each.size, chunking.count(seekable, step, true) - 1);
     const std::uint64_t past_last =
-        std::max<std::uint64_t>(first + 1, divide_rounding_up(end, chunking.size));
-    const std::uint64_t window_size = (past_last - first) * step + lookahead_of(chunking);
+        std::max<std::uint64_t>(first + 1, divide_rounding_up(end, each.size));
+    const std::uint64_t window_size = (past_last - first) * step + chunking.lookahead();
 
     const auto make_transform = [&]() -> Transform {
         return [&, coder = ChunkCoder(*cipher_)](const Batch& batch, BatchOutput& output) {
             const bool ends =
                 batch.last && batch.first_unit * step + batch.input.size() < window_size;
             const std::uint64_t number = first + batch.first_unit;
-            const std::uint64_t from = number * chunking.size;
+            const std::uint64_t from = number * each.size;
             std::uint64_t to = from;
-            coder.open(number, batch.input, ends, position_, output.space, [&](std::size_t size) {
+            open(coder, {number, batch.input, ends}, output.space, [&](std::size_t size) {
                 to = from + size;
                 output.ready = output.space.first(std::clamp(end, from, to) - from)
                                    .subspan(std::clamp(begin, from, to) - from);
             });
             if (ends && begin > to) {
                 throw Error(Fault::usage, "the range starts past the end of the plaintext",
-                            "give an offset of at most " + std::to_string(to));
+                            "give an offset of at most " + std::to_string(to - each.preamble));
             }
         };
     };
-    const Pipeline pipeline{.unit_size = step,
-                            .units_per_batch = batch_size / chunking.size,
-                            .lookahead = lookahead_of(chunking),
-                            .make_transform = make_transform};
     Window window(source_, first * step, window_size);
-    pipeline.run(window, out, progress);
+    pipeline(make_transform).run(window, out, progress);
+}
+
+class PayloadReader::Plaintext final : public Source {
+public:
+    explicit Plaintext(PayloadReader& reader)
+        : reader_(reader), unit_(reader.unit()), coder_(*reader.cipher_) {}
+
+    std::size_t read(MutableByteView out) override {
+        std::size_t size = rest_.read(out);
+        for (; size < out.size() && !ended_; size += rest_.read(out.subspan(size))) open_next();
+        return size;
+    }
+    void interrupt() override { reader_.source_.interrupt(); }
+    void require_unchanged() const override { reader_.source_.require_unchanged(); }
+    [[nodiscard]] std::optional<std::uint64_t> size_hint() const override {
+        const auto sealed = reader_.source_.size_hint();
+        return sealed ? std::optional(*sealed / unit_.sealed_size * unit_.size) : std::nullopt;
+    }
+
+private:
+    void open_next() {
+        const std::size_t wanted = unit_.sealed_size + reader_.cipher_->chunking().lookahead();
+        const ByteView ahead = bytes_of(reader_.source_.peek(wanted));
+        const bool last = ahead.size() < wanted;
+        const ByteView sealed = last ? ahead : ahead.first(unit_.sealed_size);
+        plain_.resize(std::max(plain_.size(), sealed.size() + 1));
+        std::size_t size = 0;
+        reader_.open(coder_, {number_, sealed, last}, plain_, [&](std::size_t n) { size = n; });
+        reader_.source_.skip(sealed.size());
+        rest_ =
+            MemorySource(ByteView(plain_).first(size).subspan(number_ == 0 ? unit_.preamble : 0));
+        ++number_;
+        ended_ = last;
+    }
+
+    PayloadReader& reader_;
+    Unit unit_;
+    ChunkCoder coder_;
+    SecretBytes plain_;
+    MemorySource rest_{{}};
+    std::uint64_t number_ = 0;
+    bool ended_ = false;
+};
+
+std::unique_ptr<Source> PayloadReader::plaintext() {
+    std::ignore = sender();
+    return std::make_unique<Plaintext>(*this);
+}
+
+Salvaged PayloadReader::salvage(Sink& out, const std::vector<PublicKey>* signers,
+                                Progress& progress) {
+    const Salvager salvage_batch = salvager(signers);
+    const Unit each = unit();
+    LossLedger ledger(each.preamble);
+    const auto make_transform = [&]() -> Transform {
+        return [&, coder = ChunkCoder(*cipher_)](const Batch& batch, BatchOutput& output) {
+            const Salvaged part = salvage_batch(coder, batch, output.space);
+            ledger.add(batch.first_unit * each.size, part, batch.last);
+            const std::size_t skipped = batch.first_unit == 0 ? each.preamble : 0;
+            output.ready =
+                output.space.first(part.size).subspan(std::min<std::size_t>(skipped, part.size));
+        };
+    };
+    // Armor that is damaged or cut short ends the chunks early.
+    ForgivingSource readable(source_);
+    pipeline(make_transform).run(readable, out, progress);
+    Salvaged result = std::move(ledger).total();
+    result.end_is_lost = result.end_is_lost || readable.ended_in_error();
+    return result;
 }
 
 void PayloadReader::reencrypt(const PayloadCipher& to, Sink& out, Progress& progress) {
@@ -197,7 +253,7 @@ void PayloadReader::reencrypt(const PayloadCipher& to, Sink& out, Progress& prog
     const Pipeline pipeline{.unit_size = unit / before.size * before.sealed_size(),
                             .units_per_batch = batch_size / unit,
                             .lookahead = Aead::tag_size + 1,
-                            .growth = growth_of(after),
+                            .growth = after.growth(),
                             .make_transform = make_transform};
     pipeline.run(source_, out, progress);
 }

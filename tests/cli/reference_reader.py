@@ -9,8 +9,10 @@ import hashlib
 import hmac
 import io
 import json
+import math
 import struct
 
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
@@ -127,16 +129,67 @@ def find_file_key(header, seed, fingerprint):
     raise LookupError("no stanza opens")
 
 
+class Cobblestone:
+    def __init__(self, file_key, salt, context):
+        info = b"c2sp.org/chunked-encryption@v1+AEAD_AES_256_GCM\0" + salt + context
+        first = hmac.digest(file_key, info + b"\1", "sha512")
+        derived = first + hmac.digest(file_key, first + info + b"\2", "sha512")
+        self.cipher, self.base, self.commitment = (
+            AESGCM(derived[:32]),
+            derived[32:44],
+            derived[44:76],
+        )
+
+    def each(self, operation, data, size):
+        return b"".join(
+            operation(xor(self.base, (at // size).to_bytes(12, "big")), data[at : at + size], None)
+            for at in range(0, len(data) + 1, size)
+        )
+
+    def seal(self, plaintext):
+        return self.each(self.cipher.encrypt, plaintext, 16384)
+
+    def open(self, chunks):
+        return self.each(self.cipher.decrypt, chunks, 16400)
+
+
 def open_payload(file, file_key, context):
-    info = b"c2sp.org/chunked-encryption@v1+AEAD_AES_256_GCM\0" + file.read(24) + context
-    first = hmac.digest(file_key, info + b"\1", "sha512")
-    derived = first + hmac.digest(file_key, first + info + b"\2", "sha512")
-    assert file.read(32) == derived[44:76]
-    chunks = []
-    while not chunks or len(chunks[-1]) == 16384:
-        nonce = xor(derived[32:44], len(chunks).to_bytes(12, "big"))
-        chunks.append(AESGCM(derived[:32]).decrypt(nonce, file.read(16400), None))
-    return b"".join(chunks)
+    cipher = Cobblestone(file_key, file.read(24), context)
+    assert file.read(32) == cipher.commitment
+    return cipher.open(file.read())
+
+
+def open_signed_payload(payload, file_key, checksum):
+    """The sender's ed25519 key, and the plaintext."""
+    scheme = b"ed25519"
+    context = labelled(b"signed-payload", checksum, scheme)
+    stream = open_payload(io.BytesIO(payload), file_key, context)
+    sender = stream[:32]
+    fingerprint = labelled(b"public-key", scheme, hashlib.sha256(sender).digest())
+    binding = (context, payload[24:56], labelled(b"segment-binding", file_key))
+    segments = []
+    for number, at in enumerate(range(0, len(stream) + 1, 2**18)):
+        signed = stream[at : at + 2**18]
+        place = struct.pack("<Q", number), struct.pack("<Q", len(signed) < 2**18)
+        segments.append(signed[:-64])
+        message = labelled(
+            b"signed-segment", *binding, *place, hashlib.sha256(signed[:-64]).digest()
+        )
+        Ed25519PublicKey.from_public_bytes(sender).verify(
+            signed[-64:], labelled(b"signed", scheme, fingerprint, message)
+        )
+    return sender, b"".join(segments)[32:]
+
+
+def join_shares(shares):
+    """The file key, from each holder's number and share."""
+    secret = 0
+    for holder, share in shares.items():
+        weight = math.prod(
+            other * pow(other - holder, -1, Q) for other in shares if other != holder
+        )
+        secret += weight * int.from_bytes(share, "little")
+    return labelled(b"threshold-key", (secret % Q).to_bytes(32, "little"))
 
 
 def decrypt(key_file, ciphertext):

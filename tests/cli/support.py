@@ -90,6 +90,13 @@ def noise(size, seed=0):
     return random.Random(seed).randbytes(size)
 
 
+def flipped(data, *offsets):
+    changed = bytearray(data)
+    for offset in offsets:
+        changed[offset] ^= 1
+    return bytes(changed)
+
+
 def write(name, content):
     path = Path(name)
     path.write_bytes(content.encode() if isinstance(content, str) else content)

@@ -148,7 +148,7 @@ def test_convert_is_lossless_and_json_survives_jq(pkx):
     armored = pkx("convert", "-a", data=shell("jq -S . m.json").stdout).stdout
     assert armored.startswith(b"-----BEGIN PKX CIPHERTEXT-----\n")
     assert pkx("convert", "--format", "binary", data=armored).stdout == sealed
-    pkx.refuses(4, "follows the armor", "decrypt", "-i", "alice.key", data=armored * 2)
+    pkx.refuses(4, "second", "decrypt", "-i", "alice.key", data=armored * 2)
 
 
 def test_json_with_escapes_and_a_decoy_payload(pkx):

@@ -46,6 +46,15 @@ def test_a_passphrase_and_a_key_line(pkx):
     assert pkx("pubkey", FROZEN / "line.txt").stdout == read(FROZEN / "cs-ristretto255.pub")
 
 
+def test_signed_files_and_thresholds(pkx):
+    teams = FROZEN.parent / "teams"
+    xwing = ["decrypt", "-i", FROZEN / "xwing.key"]
+    done = pkx(*xwing, "--from", FROZEN / "ed25519.pub", teams / "signed.pkx")
+    assert done.stdout == bytes(300_000)
+    opening = ["--share", teams / "share.pkx", "--from", FROZEN / "xwing.pub"]
+    assert pkx(*xwing, *opening, teams / "threshold.pkx").stdout == b"Format 1.\n"
+
+
 def test_the_second_reader_agrees():
     key = read(FROZEN / "cs-ristretto255.key")
     assert reference_reader.decrypt(key, read(FROZEN / "binary.pkx")) == MESSAGE

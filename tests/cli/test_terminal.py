@@ -67,6 +67,8 @@ def test_a_new_passphrase_is_hidden_and_confirmed(pkx):
         terminal = Terminal("encrypt", "-p", "-o", "m.pkx", "m")
         terminal.answer(b"New passphrase", phrase + b"\n")
         terminal.answer(b"Repeat", repeated + b"\n")
+        if code:
+            terminal.answer(b"Start again", b"\x04")
         assert terminal.finish() == code
         assert phrase not in terminal.screen
         assert terminal.echoes

@@ -4,6 +4,7 @@
 //   FAULT_KILL=1                  the process is killed there instead
 //   FAULT_MARK=path               is created once the fault has struck
 //   FAULT_RUN=command             runs there instead, and the call goes on
+//   FAULT_BAD_SECTOR=offset       no file that is longer can be read at that offset
 //   FAULT_NO_TMPFILE=1            the file system has no unnamed files, as on NFS
 //   FAULT_NO_DIRECT=1             nor direct writes
 //   FAULT_NO_NOREPLACE=1          nor a rename that refuses to replace
@@ -59,6 +60,13 @@ bool strikes(const char* call) {
     return true;
 }
 
+bool reaches_bad_sector(int fd, off_t offset, size_t size) {
+    const off_t sector = number("FAULT_BAD_SECTOR", -1);
+    struct stat file {};
+    return offset >= 0 && sector >= offset && static_cast<size_t>(sector - offset) < size &&
+           fstat(fd, &file) == 0 && sector < file.st_size;
+}
+
 int fail_with(int code) {
     errno = code;
     return -1;
@@ -103,6 +111,7 @@ ssize_t read(int fd, void* out, size_t size) {
 }
 
 ssize_t pread(int fd, void* out, size_t size, off_t offset) {
+    if (reaches_bad_sector(fd, offset, size)) return fail_with(EIO);
     return strikes("read") ? -1 : syscall(SYS_pread64, fd, out, size, offset);
 }
 

@@ -44,7 +44,8 @@ void consume_ciphertext(ByteView body, Source& payload) {
     forged.resize(cobblestone::prefix_size + *payload.size_hint() * 7);
     MemorySource source(forged);
     MemorySink opened;
-    cobblestone::open(FileKey(), {}, source, 0).decrypt(opened, {body.back() * 700U, body.size()});
+    PayloadReader(cobblestone::resume(FileKey(), {}, source, 0), source, 0)
+        .decrypt(opened, {body.back() * 700U, body.size()});
     std::abort();
 }
 

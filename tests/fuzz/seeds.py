@@ -23,20 +23,28 @@ def add(fuzzer, seed):
     (folder / hashlib.sha1(seed).hexdigest()).write_bytes(seed)
 
 
+def fuzzer_for(sample):
+    if any(part.startswith("trustees-") for part in sample.parts):
+        return "elections"
+    return {"files": "files", "teams": "encrypted_files"}.get(sample.parts[0], "applications")
+
+
 for path in sorted(FROZEN.rglob("*")):
     if path.is_dir() or path.suffix in (".txt", ".csv", ".age") or path.stat().st_size > 16384:
         continue
     for spelling in ("json", "armor", "binary"):
         spelled = pkx("convert", "--format", spelling, path)
         add("envelope", spelled)
-    add("files" if FROZEN / "files" in path.parents else "applications", spelled)
+    add(fuzzer_for(path.relative_to(FROZEN)), spelled)
+    if path.suffix == ".state":
+        add("elections", spelled)
 
 line = (FROZEN / "files/line.txt").read_bytes()
 add("envelope", line)
 add("encrypted_files", b"k# a list\n" + line + line)
 for path in sorted((FROZEN / "age").iterdir()):
     add("encrypted_files", (b"k" if path.suffix == ".txt" else b"") + path.read_bytes())
-for layout in range(4):
+for layout in range(32):
     add("encrypted_files", bytes([ord("e"), layout, 128, 9, 9, 3, 1]))
 for scheme in json.loads(pkx("schemes", "--json"))["schemes"]:
     add("scheme_names", scheme["name"].encode())

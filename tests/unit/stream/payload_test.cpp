@@ -228,7 +228,7 @@ TEST_CASE("Cobblestone's commitment binds the key and the context") {
     (void)cobblestone::begin(key, context, rng, prefix);
     const auto opening = [&](const FileKey& with, const Digest& under) {
         MemorySource source(prefix.view());
-        return fault_of([&] { (void)cobblestone::open(with, under, source, 0); });
+        return fault_of([&] { (void)cobblestone::resume(with, under, source, 0); });
     };
     CHECK_FALSE(opening(key, context).has_value());
     CHECK(opening(FileKey(), context) == Fault::bad_input);
