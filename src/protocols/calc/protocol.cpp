@@ -13,8 +13,7 @@ std::unique_ptr<Protocol> protocol_of(const Scheme& scheme) {
 Words receive_choices(const Circuit& circuit, Channel& owner) {
     Words choices(circuit.choices());
     const MutableByteView bytes = mutable_bytes_of(choices);
-    if (!bytes.empty())
-        std::ranges::copy(owner.receive(Message::choices, bytes.size()), bytes.begin());
+    if (!bytes.empty()) copy_bytes(owner.receive(Message::choices, bytes.size()), bytes);
     return choices;
 }
 

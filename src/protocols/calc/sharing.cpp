@@ -10,7 +10,7 @@ void add_words(ByteView bytes, std::span<Word> to) {
 }
 
 void copy_words(ByteView bytes, std::span<Word> to) {
-    std::ranges::copy(bytes, mutable_bytes_of(to).begin());
+    copy_bytes(bytes, mutable_bytes_of(to));
 }
 
 class PadSealer final : public RawCellSealer {
