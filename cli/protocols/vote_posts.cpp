@@ -113,8 +113,8 @@ void set_up_trustee(const Arguments& arguments) {
     const vote::Standing standing = with_findings(ledger, [&] {
         return vote::set_up(ledger, trustee.key(), state, publisher(trustee), rng);
     });
-    if (standing.next == Round::encrypted_ballot) note("the joint key is ready");
-    tell_trustee(trustee.election(), standing);
+    if (!standing.is_setup()) note("the joint key is ready");
+    if (ledger.entries(Round::closing).empty()) tell_trustee(trustee.election(), standing);
 }
 
 void open_ballots(const Arguments& arguments) {

@@ -24,19 +24,18 @@ const test::Club& finished() {
     return club;
 }
 
-/// The first trustee, who is also a voter, signs whatever the fuzzer made, on the right basis.
-vote::Post signed_post(const test::Club& club, Round round, const vote::Post& given) {
-    vote::Post post = club.election.draft(round, 0);
+/// As if the first trustee, who is also a voter, had signed it on the right basis.
+vote::Post adopted(const test::Club& club, const vote::Post& given) {
+    vote::Post post = club.election.draft(given.round, 0);
     for (const auto& [name, honest] : club.posts) {
-        if (round == Round::complaint && honest.round == Round::dealing && honest.author == 1) {
+        if (post.round == Round::complaint && honest.round == Round::dealing &&
+            honest.author == 1) {
             post.basis = honest.digest();
         }
-        if (honest.round == round && honest.author == 0) post.basis = honest.basis;
+        if (honest.round == post.round && honest.author == 0) post.basis = honest.basis;
     }
     post.elements = given.elements;
     post.proof = given.proof;
-    Rng rng = fixed_rng();
-    post.signature = Signer(club.keys[0].secret_key).sign(post.digest(), rng);
     return post;
 }
 
@@ -44,27 +43,23 @@ void consume_post(Round round, ByteView body) {
     const test::Club& club = finished();
     const vote::Post given = vote::Post::decode(round, club.election.scheme().name(), body);
     require(std::ranges::equal(given.encode(), body));
-    std::vector<vote::NamedPost> posts = club.posts;
-    posts.push_back({"post", signed_post(club, round, given)});
+    // Only an unfinished setup reads its posts in full.
+    const bool is_setup = round < Round::encrypted_ballot;
+    vote::Ledger ledger(club.election, {});
+    ledger.add({"post", adopted(club, given)});
+    for (const vote::NamedPost& each : club.posts) {
+        const bool is_replaced = each.post.round == round && each.post.author == 0;
+        if (!is_setup || (!is_replaced && each.post.round < Round::confirmation)) ledger.add(each);
+    }
+    if (is_setup) return require(audit(ledger).is_setup());
 
     // No post of one trustee can change the result, or stop it.
-    std::optional<vote::Result> result;
     try {
-        vote::Ledger whole(club.election, posts);
-        result = audit(whole).result;
+        const std::optional<vote::Result> result = audit(ledger).result;
+        require(result && result->answers == std::vector<std::uint64_t>{1, 2});
     } catch (const Error&) {
         require(false);
     }
-    require(result && result->answers == std::vector<std::uint64_t>{1, 2});
-
-    // Only an unfinished setup reads its posts in full.
-    if (round >= Round::encrypted_ballot) return;
-    std::erase_if(posts, [&](const vote::NamedPost& each) {
-        const bool is_replaced = each.post.round == round && each.post.author == 0;
-        return each.name != "post" && (is_replaced || each.post.round >= Round::confirmation);
-    });
-    vote::Ledger early(club.election, posts);
-    require(audit(early).is_setup());
 }
 
 } // namespace

@@ -25,7 +25,8 @@ public:
     /// As in "the ballot of voter 2 (bob)", for those that are not. It is empty if all are.
     [[nodiscard]] std::string describe_missing(const Ledger& ledger) const;
 
-    auto operator<=>(const BallotList&) const = default;
+    bool operator==(const BallotList&) const = default;
+    bool operator<(const BallotList& other) const { return digests_ < other.digests_; }
 
 private:
     std::map<std::size_t, Digest> digests_;

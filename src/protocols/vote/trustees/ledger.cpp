@@ -25,7 +25,7 @@ Ledger::Ledger(Election election, std::vector<NamedPost> posts, std::vector<Find
     }
 }
 
-const Entry& Ledger::insert(Entry entry) {
+const Entry& Ledger::insert(Entry&& entry) {
     const Place place{entry.post.round, entry.post.author, entry.digest};
     return entries_.try_emplace(place, std::move(entry)).first->second;
 }
@@ -77,7 +77,8 @@ bool Ledger::accepts(const Entry& entry, const std::function<void()>& verify) {
 
 std::vector<Finding> Ledger::findings() const {
     std::vector<Finding> sorted = findings_;
-    std::ranges::sort(sorted);
+    std::ranges::sort(sorted, {},
+                      [](const Finding& each) { return std::tie(each.name, each.cause); });
     sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
     return sorted;
 }

@@ -15,7 +15,7 @@ struct Finding {
     std::string name;
     std::string cause;
 
-    auto operator<=>(const Finding&) const = default;
+    bool operator==(const Finding&) const = default;
 };
 
 /// A post that its author signed.
@@ -52,7 +52,7 @@ public:
 private:
     using Place = std::tuple<Round, std::size_t, Digest>;
 
-    const Entry& insert(Entry entry);
+    const Entry& insert(Entry&& entry);
     [[nodiscard]] std::vector<const Entry*> between(const Place& first, const Place& end) const;
 
     Election election_;

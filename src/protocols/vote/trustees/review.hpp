@@ -9,7 +9,7 @@ template <ProtocolGroup G>
 class Review {
 public:
     Review(const G& group, Ledger& ledger, const Ceremony<G>& ceremony, Progress& progress)
-        : group_(group), ledger_(ledger), ceremony_(ceremony),
+        : group_(group), ledger_(ledger), ceremony_(ceremony), progress_(progress),
           box_(group, ledger, ceremony, progress), closings_(ledger, ceremony.id()) {}
 
     [[nodiscard]] Closings& closings() { return closings_; }
@@ -48,7 +48,7 @@ public:
         const bool is_voting = closings_.is_empty() || ballots.size() < rules().quorum;
         Standing standing{is_voting ? Round::encrypted_ballot : Round::closing};
         if (is_agreed(ballots)) {
-            standing = urn(ballots).standing();
+            standing = urn(ballots).standing(progress_);
             note_unrelated(urn(ballots));
         } else if (!is_voting) {
             standing.awaited = other_trustees(ledger_.election(), closers);
@@ -85,6 +85,7 @@ private:
     const G& group_;
     Ledger& ledger_;
     const Ceremony<G>& ceremony_;
+    Progress& progress_;
     BallotBox<G> box_;
     Closings closings_;
     std::map<BallotList, Urn<G>> urns_;

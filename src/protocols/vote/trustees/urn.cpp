@@ -78,23 +78,22 @@ std::vector<std::size_t> Urn<G>::openers() const {
 }
 
 template <ProtocolGroup G>
-Standing Urn<G>::standing() const {
+Standing Urn<G>::standing(Progress& progress) const {
     const bool is_mixing = !is_ready(best());
     const std::vector<std::size_t> done = is_mixing ? best().mixers : openers();
-    if (is_open()) return {.next = Round::opening, .result = result()};
+    if (is_open()) return {.next = Round::opening, .result = result(progress)};
     return {is_mixing ? Round::shuffle : Round::opening, other_trustees(ledger_.election(), done),
             rules_.threshold - done.size()};
 }
 
 template <ProtocolGroup G>
-Result Urn<G>::result() const {
+Result Urn<G>::result(Progress& progress) const {
     const Elements<G> powers =
         proofs::Decryption<G>(group_, best().list).combine_vartime(best().parts);
     const std::uint64_t largest =
         rules_.is_mixed ? rules_.largest_answer()
                         : ballots_.size() * std::max<std::uint64_t>(rules_.largest_number, 1);
-    const auto found =
-        tally::LogarithmSearch(group_, powers).run_vartime(largest, Progress::ignored());
+    const auto found = tally::LogarithmSearch(group_, powers).run_vartime(largest, progress);
     if (std::ranges::max(found) > largest) {
         throw Error(Fault::bad_input, "every proof passes, yet the result is out of range",
                     "someone has broken the group; hold a new election in a stronger one");

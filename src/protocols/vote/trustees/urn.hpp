@@ -30,7 +30,7 @@ public:
     [[nodiscard]] std::vector<std::size_t> openers() const;
     [[nodiscard]] bool is_open() const { return best().parts.size() >= rules_.threshold; }
     /// What is still to do, were the ballots agreed on; or else the result.
-    [[nodiscard]] Standing standing() const;
+    [[nodiscard]] Standing standing(Progress& progress) const;
 
     /// An unsigned post, if the trustee's shuffle would bring the result nearer.
     [[nodiscard]] std::optional<Post> shuffle(std::size_t trustee, Rng& rng) const;
@@ -53,7 +53,7 @@ private:
         return pile.mixers.size() == (rules_.is_mixed ? rules_.threshold : 0);
     }
     [[nodiscard]] const Pile& best() const;
-    [[nodiscard]] Result result() const;
+    [[nodiscard]] Result result(Progress& progress) const;
 
     const G& group_;
     Ledger& ledger_;
