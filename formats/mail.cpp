@@ -45,7 +45,8 @@ void require_no_other_object(std::string_view text, bool armor_is_key) {
         "-----BEGIN PKX ",    "-----END PKX ",      "-----BEGIN AGE ",   "-----END AGE ",
         text_of(frame_magic), R"("format": "pkx")", R"("format":"pkx")", "age-encryption.org/v1\n"};
     if (std::ranges::any_of(marks, holds) || (armor_is_key && holds("pkx1:"))) {
-        throw Error(Fault::bad_input, "it holds a second object, or part of one, beside the armor",
+        throw Error(Fault::bad_input,
+                    "a second object, or part of one, precedes or follows the armor",
                     "keep one object to a file; in a reply, remove the quoted one");
     }
 }
