@@ -30,6 +30,23 @@ std::optional<std::string> config_folder() {
     return std::nullopt;
 }
 
+/// The default key and the old ones of pkx's own. Empty if -i is given, or there are no old ones.
+std::vector<SecretKeyFile> rotated_keys(const Arguments& arguments) {
+    std::vector<SecretKeyFile> files;
+    if (arguments.has("identity") || old_key_paths().empty()) return files;
+    if (has_default_key()) {
+        Input input(default_key_path());
+        files.emplace_back(input);
+    }
+    for_each_old_key([&](const std::string& path) {
+        Input input(path);
+        PeekSource source(input);
+        if (!is_pkx_object(kind_of(source))) return;
+        files.emplace_back(input, EnvelopeReader(source, {secret_key_type, protected_key_type}));
+    });
+    return files;
+}
+
 } // namespace
 
 void warn_if_readable(const Input& key) {
@@ -137,23 +154,31 @@ SecretKey load_secret_key(const Arguments& arguments) {
 }
 
 SecretKey load_secret_key(const Arguments& arguments, const Fingerprint& wanted) {
-    if (arguments.has("identity") || old_key_paths().empty()) return load_secret_key(arguments);
-    std::optional<SecretKeyFile> chosen;
-    if (has_default_key()) {
-        Input input(default_key_path());
-        chosen.emplace(input);
+    for (SecretKeyFile& file : rotated_keys(arguments)) {
+        if (fingerprint_of(file.key) != wanted) continue;
+        UserHost host(arguments);
+        return file.unlock(host);
     }
-    for_each_old_key([&](const std::string& path) {
-        if (chosen && fingerprint_of(chosen->key) == wanted) return;
-        Input input(path);
-        PeekSource source(input);
-        if (!is_pkx_object(kind_of(source))) return;
-        SecretKeyFile old(input, EnvelopeReader(source, {secret_key_type, protected_key_type}));
-        if (fingerprint_of(old.key) == wanted) chosen.emplace(std::move(old));
+    return load_secret_key(arguments);
+}
+
+void try_secret_keys(const Arguments& arguments, Use use,
+                     const std::function<void(const SecretKey&)>& work) {
+    std::vector<SecretKeyFile> files = rotated_keys(arguments);
+    std::erase_if(
+        files, [&](const SecretKeyFile& file) { return !scheme_of(file.key).info().serves(use); });
+    if (files.empty()) return work(load_secret_key(arguments));
+    std::ranges::stable_partition(files, [](const SecretKeyFile& file) {
+        return std::holds_alternative<SecretKey>(file.key);
     });
-    if (!chosen) return load_secret_key(arguments);
     UserHost host(arguments);
-    return chosen->unlock(host);
+    for (SecretKeyFile& file : files) {
+        try {
+            return work(file.unlock(host));
+        } catch (const Error& error) {
+            if (error.fault() != Fault::wrong_key || &file == &files.back()) throw;
+        }
+    }
 }
 
 std::optional<PublicKey> public_key_beside(const std::string& secret_key_path,

@@ -61,16 +61,13 @@ private:
     std::optional<Key> try_inside(std::optional<Key> (Identity::*unwrap)(const Stanzas&, Progress&)
                                       const,
                                   const Stanzas& stanzas) const {
-        std::exception_ptr failure; // a missing plugin must not hide the keys after it
-        for (const auto& identity : *inside_) {
-            try {
-                if (auto key = (*identity.*unwrap)(stanzas, Progress::ignored())) return key;
-            } catch (const Error&) {
-                if (!failure) failure = std::current_exception();
-            }
-        }
-        if (failure) std::rethrow_exception(failure);
-        return std::nullopt;
+        std::optional<Key> key;
+        (void)find_identity(*inside_, 0, Progress::ignored(),
+                            [&](const Identity& identity, Progress&) {
+                                key = (identity.*unwrap)(stanzas, Progress::ignored());
+                                return key.has_value();
+                            });
+        return key;
     }
 
     Buffer file_;
