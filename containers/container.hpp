@@ -41,6 +41,8 @@ public:
     [[nodiscard]] virtual bool has_passphrase() const = 0;
     /// In the binary spelling.
     [[nodiscard]] virtual std::uint64_t payload_offset() const = 0;
+    /// Whether it is armor amid other text. That is certain once the payload is read.
+    [[nodiscard]] virtual bool has_other_text() const { return false; }
     [[nodiscard]] virtual bool is_signed() const { return false; }
     /// Null unless it takes several holders to open. It keeps shares from one unlock to the next.
     [[nodiscard]] virtual Custody* custody() { return nullptr; }

@@ -65,6 +65,7 @@ public:
     [[nodiscard]] std::uint64_t payload_offset() const override {
         return envelope_.payload_offset();
     }
+    [[nodiscard]] bool has_other_text() const override { return envelope_.has_other_text(); }
     [[nodiscard]] std::unique_ptr<FileWriter> begin_revision(const Sender* sender, Sink& out,
                                                              Rng& rng) const override {
         const Object& object = envelope_.object();

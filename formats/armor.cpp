@@ -246,9 +246,10 @@ void ArmorSource::read_end() {
     ended_ = true;
 }
 
-void ArmorSource::check_other_text(std::string_view text) const {
+void ArmorSource::check_other_text(std::string_view text) {
     require_no_other_object(text, label_.words.ends_with(" KEY"));
-    if (layout_ == ArmorLayout::strict && !trim(text).empty()) {
+    has_other_text_ |= !trim(text).empty();
+    if (layout_ == ArmorLayout::strict && has_other_text_) {
         throw Error(Fault::bad_input, "other text stands before or after the armor",
                     "remove all but the armor", Topic::untidy_armor);
     }

@@ -57,19 +57,23 @@ public:
     void interrupt() override { text_.interrupt(); }
     [[nodiscard]] std::optional<std::uint64_t> size_hint() const override;
 
+    /// Whether more than white space stands around the armor. It is certain once the end is read.
+    [[nodiscard]] bool has_other_text() const { return has_other_text_; }
+
 private:
     void refill();
     void read_letters();
     void gather_letters();
     void check_layout(std::string_view text, bool ends);
     void read_end();
-    void check_other_text(std::string_view text) const;
+    void check_other_text(std::string_view text);
     void decode_letters();
 
     PeekSource text_;
     ArmorLabel label_;
     ArmorLayout layout_;
     bool is_quoted_ = false;
+    bool has_other_text_ = false;
     std::string partial_line_; // under the strict layout, as is the next
     std::optional<std::size_t> previous_line_size_;
     SecretVector<char> block_;

@@ -6,6 +6,7 @@
 #include "formats/frame.hpp"
 #include "formats/json.hpp"
 #include "formats/key_line.hpp"
+#include "formats/key_list.hpp"
 #include "formats/mail.hpp"
 #include "formats/text.hpp"
 #include "formats/types/types.hpp"
@@ -118,6 +119,10 @@ void EnvelopeReader::read_whole_text(FileKind kind, std::size_t limit) {
     }
     const std::string_view text = trim(text_of(whole->view()));
     if (kind == FileKind::json) {
+        if (limit == most_key_file_bytes && holds_several_keys(text)) {
+            throw Error(Fault::bad_input, "it holds several keys, where one is needed",
+                        "give a file with only the one key");
+        }
         JsonObject json = read_json_object(text);
         if (json.payload.size() > most_json_payload_bytes) throw too_large_for_json();
         stored_ = std::move(json.object);
@@ -132,7 +137,7 @@ void EnvelopeReader::read_whole_text(FileKind kind, std::size_t limit) {
 
 void EnvelopeReader::read_armor(const ObjectType* type) {
     if (type == nullptr) throw unknown_object_type();
-    add_layer<ArmorSource>(*rest_, armor_label(*type));
+    armor_ = &add_layer<ArmorSource>(*rest_, armor_label(*type));
     std::array<std::uint8_t, frame_magic.size()> magic{};
     rest_->read(magic);
     if (magic != frame_magic) throw damaged("the armor is damaged at offset 0");

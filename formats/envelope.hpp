@@ -27,6 +27,10 @@ public:
     [[nodiscard]] const Object& object() const { return *object_; }
     /// Empty for a one-line public key.
     [[nodiscard]] std::optional<Format> format() const { return format_; }
+    /// As ArmorSource has it.
+    [[nodiscard]] bool has_other_text() const {
+        return armor_ != nullptr && armor_->has_other_text();
+    }
     /// Hands over what object().body views.
     [[nodiscard]] Buffer take_body() { return std::move(stored_.body); }
 
@@ -41,6 +45,7 @@ private:
     Layer& add_layer(Arguments&&... arguments);
 
     Source* rest_;
+    const ArmorSource* armor_ = nullptr; // among the layers
     std::vector<std::unique_ptr<Source>> layers_;
     Buffer json_payload_;
     StoredObject stored_;

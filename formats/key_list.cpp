@@ -148,6 +148,12 @@ bool is_key_in_mail(std::string_view file) {
     return keys == 1 && is_armored;
 }
 
+bool holds_several_keys(std::string_view file) {
+    Splitter splitter(file);
+    if (!splitter.is_done()) splitter.next();
+    return !splitter.is_done() && splitter.next().kind != FileKind::unknown;
+}
+
 bool is_one_frame(PeekSource& file) {
     return kind_of(file) == FileKind::frame &&
            file.size_hint() == frame_length(file.peek(2 * most_scheme_name_bytes));

@@ -20,6 +20,8 @@ void for_each_key(std::string_view file, const std::function<void(const ListedKe
 /// Whether it is one armored key among other text, none of which is a key.
 [[nodiscard]] bool is_key_in_mail(std::string_view file);
 
+[[nodiscard]] bool holds_several_keys(std::string_view file);
+
 /// Whether it is one frame and nothing else, so that it need not be read into memory to be split.
 [[nodiscard]] bool is_one_frame(PeekSource& file);
 

@@ -51,4 +51,9 @@ void require_no_other_object(std::string_view text, bool armor_is_key) {
     }
 }
 
+Error other_text_would_be_lost() {
+    return {Fault::usage, "it has other text beside the armor, which rewriting it would lose",
+            "copy the armor alone into a file of its own, and work on that"};
+}
+
 } // namespace pkx

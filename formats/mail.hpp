@@ -1,6 +1,7 @@
 // Armor as it arrives in mail or chat: after a greeting, in a Markdown fence, or quoted.
 #pragma once
 
+#include "core/error.hpp"
 #include "core/peek_source.hpp"
 
 namespace pkx {
@@ -21,5 +22,8 @@ constexpr std::string_view quoting_marks = "> \t`";
 
 /// Refuses text around armor that holds part of another object, which would go unread.
 void require_no_other_object(std::string_view text, bool armor_is_key);
+
+/// For a command that would rewrite such a file in place.
+[[nodiscard]] Error other_text_would_be_lost();
 
 } // namespace pkx

@@ -7,6 +7,7 @@
 #include "cli/keys/signers.hpp"
 #include "cli/opener.hpp"
 #include "cli/sealer.hpp"
+#include "formats/mail.hpp"
 #include "stream/message_digest.hpp"
 
 #include <cstdlib>
@@ -108,6 +109,7 @@ void run_edit(const Arguments& arguments) {
         opener.check_sender(*file);
         Output plaintext(folder.file(), Content::plaintext, Replace::nothing);
         file->payload().decrypt(plaintext);
+        if (file->has_other_text()) throw other_text_would_be_lost();
         plaintext.commit();
     });
 

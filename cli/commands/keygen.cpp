@@ -147,6 +147,7 @@ void rotate(const Arguments& arguments) {
     Input old_file(stem + ".key");
     old_file.require_rewritable(if_linked);
     const SecretKeyFile old(old_file);
+    old.require_only_key();
     const Scheme& scheme = chosen_scheme(arguments, successor_of(scheme_of(old.key)));
     const std::optional<Format> format = chosen_format(arguments);
     PassphraseSource passphrases(arguments);

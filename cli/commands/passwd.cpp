@@ -16,6 +16,7 @@ void run_passwd(const Arguments& arguments) {
     Input input(path);
     input.require_rewritable("copy the key to a file of its own, and remove the other names");
     SecretKeyFile file(input);
+    file.require_only_key();
     UserHost old_passphrase(arguments);
     PassphraseSource new_passphrase(arguments, "new-passphrase");
 

@@ -5,6 +5,7 @@
 #include "cli/opener.hpp"
 #include "cli/options.hpp"
 #include "cli/sealer.hpp"
+#include "formats/mail.hpp"
 
 #include <mutex>
 
@@ -37,6 +38,8 @@ public:
         Rng rng = Rng::system();
         ProgressBar progress("rekeying", ProgressBar::Unit::bytes, shows_progress);
         reencrypt_file(plan, old_file, out, rng, progress);
+        if (!arguments_.has("output") && old_file.has_other_text())
+            throw other_text_would_be_lost();
         return describe_change(old_file, plan);
     }
 

@@ -5,6 +5,7 @@
 #include "containers/keys/key_files.hpp"
 #include "containers/keys/scheme_key.hpp"
 #include "containers/strength.hpp"
+#include "formats/mail.hpp"
 #include "formats/text.hpp"
 #include "formats/types/types.hpp"
 
@@ -138,8 +139,13 @@ SecretKeyFile::SecretKeyFile(Input& input)
 
 SecretKeyFile::SecretKeyFile(const Input& input, const EnvelopeReader& reader)
     : name(input.name()), format(reader.format().value_or(Format::json)),
-      key(concerning(name, [&] { return secret_key_from(reader); })) {
+      key(concerning(name, [&] { return secret_key_from(reader); })),
+      has_other_text(reader.has_other_text()) {
     warn_if_readable(input);
+}
+
+void SecretKeyFile::require_only_key() const {
+    if (has_other_text) throw other_text_would_be_lost().about(name);
 }
 
 SecretKey SecretKeyFile::unlock(KeyHost& host) {

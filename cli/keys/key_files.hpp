@@ -39,10 +39,13 @@ struct SecretKeyFile {
 
     /// Asks for the passphrase if there is one. It can be called once.
     [[nodiscard]] SecretKey unlock(KeyHost& host);
+    /// Refuses a file that rewriting would strip of other text.
+    void require_only_key() const;
 
     std::string name;
     Format format;
     StoredSecretKey key;
+    bool has_other_text;
 };
 
 /// The key that -i names, or the default key, unlocked.

@@ -99,6 +99,9 @@ public:
     [[nodiscard]] FileFormat format() const override {
         return {Container::age, armor_ ? Format::armor : Format::binary};
     }
+    [[nodiscard]] bool has_other_text() const override {
+        return armor_ && armor_->has_other_text();
+    }
     [[nodiscard]] std::vector<std::string> stanza_kinds() const override {
         std::vector<std::string> kinds(stanzas_.size());
         std::ranges::transform(stanzas_, kinds.begin(), [](const Stanza& stanza) {
@@ -173,7 +176,7 @@ private:
                                                payload_offset() + nonce.size());
     }
 
-    std::unique_ptr<Source> armor_;
+    std::unique_ptr<ArmorSource> armor_;
     PeekSource source_;
     Stanzas stanzas_;
     std::string header_; // before the MAC's line

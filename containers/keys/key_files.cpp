@@ -59,6 +59,16 @@ Error not_a_public_key(std::string_view line) {
             "give one key to a line, and start comments with #"};
 }
 
+/// These limit what a key in OpenSSH's allowed_signers may sign.
+void refuse_signer_options(std::string_view line) {
+    const std::string_view before_key = line.substr(0, line.find(" AAAA"));
+    for (const char* option : {"namespaces=", "valid-after=", "valid-before=", "cert-authority"}) {
+        if (!contains(before_key, option)) continue;
+        throw Error(Fault::usage, "it has an option of allowed_signers, which pkx does not enforce",
+                    "remove the option if the key is trusted without it, or else the line");
+    }
+}
+
 /// How to walk a file of public keys.
 struct PublicKeyFile {
     std::function<void(const PublicKey&)> on_object;
@@ -183,6 +193,7 @@ std::vector<SignerKey> read_signers(Source& source, const FollowPath& follow) {
         if (key.kind == FileKind::key_line) {
             on_object(parse_public_key(without_comment(key.text)));
         } else if (key.kind == FileKind::ssh_public_key) {
+            refuse_signer_options(key.text);
             found.emplace_back(ssh::KeyLine(key.text).key());
         } else if (key.kind == FileKind::age_public_key) {
             throw Error(Fault::usage, "it is an age public key, which checks no signature",

@@ -46,6 +46,15 @@ def test_joined_secret_keys_of_every_kind(pkx):
         pkx("decrypt", "-i", "all", "--check", "--batch", "alice.pkx", "bob.pkx", "id.pkx")
 
 
+def test_joined_secret_keys_are_never_rewritten_as_one(pkx):
+    for first, last in itertools.product(spelled(pkx, "alice.key"), spelled(pkx, "bob.key")):
+        write("all", first + last).chmod(0o600)
+        pkx("passwd", "--remove", "all", code=4)
+        assert read("all") == first + last
+    write("all", read("alice.key") + read("bob.key"))
+    pkx.refuses(4, "several keys", "sign", "-i", "all")
+
+
 def test_paths_are_from_the_list_and_may_lead_to_lists(pkx):
     Path("team/ssh-keys").mkdir(parents=True)
     write("team/ssh-keys/a#1.pub", read("alice.pub"))
@@ -90,5 +99,8 @@ def test_signers_come_in_the_same_lists(pkx):
     for key, code in (("alice.key", 0), ("id", 0), ("bob.key", 4)):
         pkx("sign", "-i", key, "--force", "-o", "m.sig", "m")
         pkx("verify", "-R", "signers", "m", code=code)
+    for option in ('valid-before="20000101"', 'namespaces="git"', "cert-authority"):
+        write("more", f"carol@example.org {option} ".encode() + read("id.pub"))
+        pkx.refuses(2, "does not enforce", "verify", "-R", "signers", "m")
     write("more", "bob.pub\nmute.pub\n")
     pkx.refuses(2, "mute.pub: a key of scheme cs", "verify", "-R", "signers", "m")

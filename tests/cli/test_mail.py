@@ -1,9 +1,10 @@
 """Armor as it arrives in mail and chat."""
 
 import textwrap
+from pathlib import Path
 
 import pytest
-from support import KIB, MIB, noise, read, write
+from support import KIB, MIB, folder_state, noise, read, write
 
 pytestmark = pytest.mark.usefixtures("keys")
 
@@ -69,6 +70,26 @@ def test_a_second_object_is_refused(pkx, container):
         assert (
             pkx.refuses(4, "second object", "decrypt", "-i", "alice.key", data=mail).stdout == b""
         )
+
+
+@pytest.mark.parametrize("page", ["Notes\n{}", "{}Notes\n", "> {}"])
+def test_the_other_text_is_never_rewritten_away(pkx, monkeypatch, page):
+    monkeypatch.setenv("VISUAL", "truncate -s 1")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(Path.cwd()))
+    Path("pkx").mkdir()
+    key = page.format(pkx("convert", "-a", "alice.key").stdout.decode())
+    write("pkx/default.key", key).chmod(0o600)
+    for container in ("pkx", "age"):
+        write(f"m.{container}", page.format(armored(pkx, container)))
+    before = folder_state()
+    rekey = ["rekey", "-r", "alice.pub", "--force"]
+    for command in (rekey, [*rekey, "--batch"], ["edit"]):
+        for name in ("m.pkx", "m.age"):
+            pkx.refuses(2, "would lose", *command, name)
+    pkx.refuses(2, "would lose", "passwd", "--remove")
+    pkx.refuses(2, "would lose", "keygen", "--rotate")
+    assert folder_state() == before
+    assert pkx("decrypt", data=pkx(*rekey, "-o", "-", "m.pkx").stdout).stdout == MESSAGE
 
 
 def test_a_key_beside_another_is_not_picked(pkx):
