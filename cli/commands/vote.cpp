@@ -36,18 +36,19 @@ Command create_subcommand() {
              {"roster", 'R', "LIST", "Each one-line key in LIST; may be repeated", Offer::files,
               true},
              {"trustee", 0, "PUB", "A trustee's public key; give up to 32", Offer::files, true},
-             {"threshold", 0, "T", "How many trustees can open (default and least: over half)"},
+             {"threshold", 0, "T",
+              "How many trustees can open; over half (default: as in 3 of 4, or 4 of 5)"},
              {"quorum", 0, "N", "Open no fewer than N ballots (default: over half of the roster)"},
              {"scheme", 's', "SCHEME", "The group (default: elgamal:ristretto255)",
               Offer::schemes}},
         .operands = board_operand,
-        .examples = {{"Let four members choose, with any two of three trustees to open",
+        .examples = {{"Let four members choose, with any three of four trustees to open",
                       "for v in ann ben cai dee; do pkx keygen -o $v; done\n"
                       "id=$(pkx vote create --question 'Where do we meet?' \\\n"
                       "    --option Park --option Pub --option Library \\\n"
                       "    -r ann.pub -r ben.pub -r cai.pub -r dee.pub \\\n"
                       "    --trustee ann.pub --trustee ben.pub --trustee cai.pub \\\n"
-                      "    --threshold 2 board)"}},
+                      "    --trustee dee.pub --threshold 3 board)"}},
         .run = create_election,
     };
 }
@@ -64,7 +65,7 @@ Command setup_subcommand() {
         .options = {identity_option(), state_option(), election_option()},
         .operands = board_operand,
         .examples = {{"Make the key, in three turns",
-                      "for t in ann ben cai ann ben cai ann; do\n"
+                      "for t in ann ben cai dee ann ben cai dee ann ben; do\n"
                       "    pkx vote setup -i $t.key --election $id board\n"
                       "done"}},
         .run = set_up_trustee,
@@ -104,18 +105,19 @@ Command open_subcommand() {
                         "each posts a part of the decryption, with a proof. Each run takes every "
                         "step that is possible now, and says whom it waits for; running it again "
                         "is harmless.",
-                        "It refuses below the quorum, or if a ballot that any trustee signed for "
-                        "has left the board. Your state records what you opened, and you never "
-                        "open another set of ballots."},
+                        "It refuses below the quorum, and where going on could drop a ballot or "
+                        "reveal one. Your state records what you opened, and you never open "
+                        "another set of ballots. It also keeps the posts that you relied on, and "
+                        "any that leave the board are posted again."},
         .options = {identity_option(),
                     state_option(),
                     election_option(),
-                    {"ignore-missing", 0, "",
-                     "Close without ballots that an earlier closing lists and the board lacks"}},
+                    {"ballots", 0, "SET",
+                     "Go on with this set of ballots, which a refusal has offered"}},
         .operands = board_operand,
-        .examples =
-            {{"Open with two of the trustees",
-              "for t in ann ben ann; do pkx vote open -i $t.key --election $id board; done"}},
+        .examples = {{"Open with three of the trustees",
+                      "for t in ann ben cai ann ben; do pkx vote open -i $t.key --election $id "
+                      "board; done"}},
         .run = open_ballots,
     };
 }

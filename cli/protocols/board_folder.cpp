@@ -5,8 +5,6 @@
 #include "cli/io/terminal.hpp"
 #include "protocols/keyed_list.hpp"
 
-#include <variant>
-
 namespace pkx::cli {
 namespace {
 
@@ -16,6 +14,8 @@ using vote::Round;
 constexpr std::string_view election_file = "election.pkx";
 /// Room for a few strays, so that they can be named.
 constexpr std::size_t most_entries = 4 * vote::most_voters;
+/// Strays take no memory here.
+constexpr std::size_t most_entries_with_trustees = 20'000;
 /// The largest election, as JSON.
 constexpr std::size_t most_file_bytes = 8 * MiB;
 constexpr Microseconds reading_cost(15);
@@ -65,14 +65,17 @@ void save(const fs::path& path, const Object& object) {
 
 } // namespace
 
-std::vector<fs::path> BoardFolder::entries() const {
+std::vector<fs::path> BoardFolder::entries(std::size_t most) const {
     std::vector<fs::path> paths;
     std::error_code error;
     for (fs::directory_iterator entry(path_, error); !error && entry != fs::directory_iterator();
          entry.increment(error)) {
         if (entry->path().filename().native().starts_with('.')) continue;
-        if (paths.size() == most_entries) {
-            throw stray(path_.string() + " is past the limit of 4,000 files for a board");
+        if (paths.size() == most) {
+            throw Error(Fault::bad_input,
+                        path_.string() + " is past the limit of " + std::to_string(most) +
+                            " files for a board",
+                        "move the files that are not posts out of it");
         }
         paths.push_back(entry->path());
     }
@@ -83,7 +86,7 @@ std::vector<fs::path> BoardFolder::entries() const {
 
 void BoardFolder::create(const vote::Election& election) const {
     if (mkdir(path_.c_str(), 0777) != 0 && errno != EEXIST) throw system_error("create", path_);
-    if (!entries().empty()) {
+    if (!entries(most_entries).empty()) {
         throw Error(Fault::usage, path_.string() + " is not empty",
                     "give each election a new folder; not even --force reuses one");
     }
@@ -94,7 +97,7 @@ void BoardFolder::create(const vote::Election& election) const {
 vote::Election BoardFolder::election() const {
     const fs::path path = path_ / election_file;
     if (std::error_code unknown; !fs::exists(fs::symlink_status(path, unknown))) {
-        (void)entries(); // says so if the folder itself cannot be read
+        (void)entries(most_entries); // says so if the folder itself cannot be read
         throw Error(Fault::bad_input, path_.string() + " is not a board: it has no election.pkx",
                     "name the folder that 'pkx vote create' made");
     }
@@ -107,14 +110,14 @@ vote::Election BoardFolder::election() const {
     return election;
 }
 
-std::vector<fs::path> BoardFolder::post_paths() const {
-    std::vector<fs::path> paths = entries();
+std::vector<fs::path> BoardFolder::post_paths(std::size_t most) const {
+    std::vector<fs::path> paths = entries(most);
     std::erase(paths, path_ / election_file);
     return paths;
 }
 
 vote::Board BoardFolder::board(const vote::Election& election) const {
-    const std::vector<fs::path> paths = post_paths();
+    const std::vector<fs::path> paths = post_paths(most_entries);
     std::vector<vote::NamedPost> posts(paths.size());
     vote::check_all(paths.size(), reading_cost, report, [&](std::size_t i) {
         posts[i] = {paths[i], concerning(paths[i], [&] { return read_post(paths[i]); })};
@@ -124,27 +127,14 @@ vote::Board BoardFolder::board(const vote::Election& election) const {
 
 vote::Ledger BoardFolder::ledger(const vote::Election& election,
                                  std::optional<std::size_t> only_voter) const {
-    const std::vector<fs::path> paths = post_paths();
-    std::vector<std::variant<vote::Post, std::string>> contents(paths.size());
-    parallel_for(paths.size(), reading_cost, [&](std::size_t i) {
-        try {
-            contents[i] = read_post(paths[i]);
-        } catch (const Error& error) {
-            contents[i] = error.cause();
-        }
+    const std::vector<fs::path> paths = post_paths(most_entries_with_trustees);
+    const std::vector<std::string> names(paths.begin(), paths.end());
+    return vote::Ledger(election, names, [&](std::size_t i) -> std::optional<vote::Post> {
+        vote::Post post = read_post(paths[i]);
+        const bool is_wanted = post.round != Round::encrypted_ballot ||
+                               post.author == only_voter.value_or(post.author);
+        return is_wanted ? std::optional(std::move(post)) : std::nullopt;
     });
-    std::vector<vote::NamedPost> posts;
-    std::vector<vote::Finding> strays;
-    for (std::size_t i = 0; i < paths.size(); ++i) {
-        vote::Post* post = std::get_if<vote::Post>(&contents[i]);
-        if (post == nullptr) {
-            strays.push_back({paths[i], std::get<std::string>(contents[i])});
-        } else if (post->round != Round::encrypted_ballot ||
-                   post->author == only_voter.value_or(post->author)) {
-            posts.push_back({paths[i], std::move(*post)});
-        }
-    }
-    return {election, std::move(posts), std::move(strays)};
 }
 
 std::string BoardFolder::post(const vote::Post& post) const {
@@ -156,6 +146,11 @@ std::string BoardFolder::post(const vote::Post& post) const {
     }
     const SecretBytes body = post.encode();
     save(path, {type_of(post.round), post.scheme, body});
+    // Whatever the umask, those who can read the election must be able to read its posts.
+    std::error_code unsupported;
+    const fs::perms readers = fs::status(path_ / election_file, unsupported).permissions() &
+                              (fs::perms::group_read | fs::perms::others_read);
+    fs::permissions(path, readers, fs::perm_options::add | fs::perm_options::nofollow, unsupported);
     return path;
 }
 

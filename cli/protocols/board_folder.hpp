@@ -38,8 +38,8 @@ public:
     [[nodiscard]] bool contains(const std::filesystem::path& file) const;
 
 private:
-    [[nodiscard]] std::vector<std::filesystem::path> entries() const;
-    [[nodiscard]] std::vector<std::filesystem::path> post_paths() const;
+    [[nodiscard]] std::vector<std::filesystem::path> entries(std::size_t most) const;
+    [[nodiscard]] std::vector<std::filesystem::path> post_paths(std::size_t most) const;
 
     std::filesystem::path path_;
     std::optional<std::string> wanted_id_;

@@ -44,9 +44,4 @@ std::string Participant::publish(const vote::Post& post) const {
     return path;
 }
 
-std::string Participant::publish(const vote::State& state, const vote::Post& post) {
-    state_file().save(state);
-    return publish(post);
-}
-
 } // namespace pkx::cli

@@ -24,10 +24,9 @@ public:
     /// be named by --election, or approved at the terminal.
     [[nodiscard]] vote::State join(Rng& rng);
 
+    void store(const vote::State& state) { state_file().save(state); }
     /// Returns the post's path.
     std::string publish(const vote::Post& post) const;
-    /// The state is safe on the disk first.
-    std::string publish(const vote::State& state, const vote::Post& post);
 
 private:
     StateFile& state_file();

@@ -51,6 +51,25 @@ std::vector<vote::Voter> load_roster(const Arguments& arguments) {
     return roster;
 }
 
+/// The least at which any two groups that can open share two trustees, where there are two.
+std::size_t safe_threshold(std::size_t trustees) {
+    return std::min(trustees, (trustees + 3) / 2);
+}
+
+void warn_of_weak_rules(const vote::Rules& rules, const Arguments& arguments) {
+    const std::size_t trustees = rules.trustees.size();
+    const std::string remedy = "name four trustees, of whom any three can open";
+    if (trustees == 1) warn("a single trustee can read every ballot", remedy);
+    if (rules.threshold < safe_threshold(trustees)) {
+        warn("with this threshold, one trustee who shows the others different boards can get two "
+             "totals, and so a vote",
+             "raise it by one, or " + remedy);
+    }
+    if (arguments.has("quorum") && rules.quorum < 3) {
+        warn("a total of fewer than three ballots gives them away", "raise the quorum");
+    }
+}
+
 std::optional<vote::Rules> load_rules(const Arguments& arguments, std::size_t voters) {
     if (!arguments.has("trustee")) {
         for (const std::string name : {"option", "max", "mix", "quorum", "threshold"}) {
@@ -69,8 +88,8 @@ std::optional<vote::Rules> load_rules(const Arguments& arguments, std::size_t vo
     for (const std::string& path : arguments.values("trustee")) {
         rules.trustees.push_back(load_person(arguments, "--trustee", path));
     }
-    rules.threshold =
-        arguments.number("threshold", 0, UINT32_MAX).value_or(rules.trustees.size() / 2 + 1);
+    rules.threshold = arguments.number("threshold", 0, UINT32_MAX)
+                          .value_or(safe_threshold(rules.trustees.size()));
     rules.quorum = arguments.number("quorum", 1, voters).value_or(voters / 2 + 1);
     rules.is_mixed = arguments.has("mix");
     rules.largest_number = arguments.number("max", 1, tally::largest_value).value_or(0);
@@ -92,9 +111,7 @@ void create_election(const Arguments& arguments) {
         vote::Election::create(scheme, printable(arguments.value("question").value()), roster, rng,
                                load_rules(arguments, roster.size()));
     BoardFolder(arguments).create(election);
-    if (election.size(vote::Role::trustee) == 1) {
-        warn("a single trustee can read every ballot", "name three, of whom any two can open");
-    }
+    if (election.has_trustees()) warn_of_weak_rules(election.rules(), arguments);
     note("made a board for " + std::to_string(election.size()) +
          " voters; give everyone its ID, by a channel that they trust");
     note(std::string("next, each ") +

@@ -41,7 +41,8 @@ void cast_once(const Arguments& arguments, Participant& voter, vote::State& stat
     }
     const vote::Post ballot = make(choice);
     state.record_ballot(ballot, voter.key(), choice);
-    voter.publish(state, ballot);
+    voter.store(state);
+    voter.publish(ballot);
 }
 
 void cast_without_trustees(const Arguments& arguments, Participant& voter, Rng& rng) {
@@ -55,22 +56,49 @@ void cast_without_trustees(const Arguments& arguments, Participant& voter, Rng& 
     note("once every voter has cast, anyone can run 'pkx vote count'");
 }
 
+/// What is left out is told before a post can make that final.
+vote::Outlet outlet_of(Participant& person, Warnings& warnings) {
+    return {[&person](const vote::State& state) { person.store(state); },
+            [&person, &warnings](const vote::Post& post) {
+                warnings.show();
+                return person.publish(post);
+            }};
+}
+
+void restore(const Participant& person, vote::Ledger& ledger, const vote::State& state) {
+    const auto post_again = [&](const vote::Post& post) {
+        std::string path = person.folder().post(post);
+        warn(person.election().describe(post) + " had left the board, and is back as " + path,
+             "find out who took it off");
+        return path;
+    };
+    vote::restore(ledger, state, post_again);
+}
+
 void cast_with_trustees(const Arguments& arguments, Participant& voter, Rng& rng) {
-    vote::Ledger ledger = voter.folder().ledger(voter.election(), voter.index());
+    vote::State state = voter.join(rng);
+    // One who has posted before may have kept others' ballots, and so must see them.
+    vote::Ledger ledger = voter.folder().ledger(
+        voter.election(), state.kept.empty() ? std::optional(voter.index()) : std::nullopt);
+    restore(voter, ledger, state);
     if (!ledger.entries(Round::encrypted_ballot, voter.index()).empty()) {
         throw vote::already_posted(voter.election(), Round::encrypted_ballot, voter.index());
     }
-    vote::State state = voter.join(rng);
-    if (state.ballot.empty()) vote::require_voting(ledger);
+    if (state.ballot.empty()) vote::require_voting(ledger, state);
     cast_once(arguments, voter, state,
               [&](std::uint64_t choice) { return vote::cast(ledger, voter.key(), choice, rng); });
     note("that is all for a voter; once the trustees have opened, anyone can run 'pkx vote count'");
 }
 
-vote::Publish publisher(Participant& trustee) {
-    return [&trustee](const vote::State& state, const vote::Post& post) {
-        return trustee.publish(state, post);
-    };
+/// The set that --ballots names.
+Digest named_set(const Arguments& arguments, const Error& objection, std::span<const Digest> sets) {
+    std::string choices;
+    for (const Digest& set : sets) {
+        if (arguments.value("ballots") == to_hex(set)) return set;
+        choices += (choices.empty() ? "--ballots " : " or --ballots ") + to_hex(set);
+    }
+    throw Error(objection.fault(), objection.cause(),
+                objection.remedy() + "; to go on regardless, add " + choices);
 }
 
 void tell_trustee(const vote::Election& election, const vote::Standing& standing) {
@@ -86,7 +114,9 @@ void register_voter(const Arguments& arguments) {
     const vote::Board board = board_for(voter, Round::registration);
     Rng rng = Rng::system();
     const vote::State state = voter.join(rng);
-    voter.publish(state, vote::register_voter(board, voter.key(), state, rng));
+    // A registration without its state would stop the election.
+    voter.store(state);
+    voter.publish(vote::register_voter(board, voter.key(), state, rng));
     note("once every voter has registered, run 'pkx vote prepare'");
 }
 
@@ -110,8 +140,10 @@ void set_up_trustee(const Arguments& arguments) {
     Rng rng = Rng::system();
     const bool is_new = ledger.entries(Round::commitment, trustee.index()).empty();
     vote::State state = is_new ? trustee.join(rng) : trustee.load_state();
-    const vote::Standing standing = with_findings(ledger, [&] {
-        return vote::set_up(ledger, trustee.key(), state, publisher(trustee), rng);
+    restore(trustee, ledger, state);
+    Warnings warnings(ledger);
+    const vote::Standing standing = warnings.after([&] {
+        return vote::set_up(ledger, trustee.key(), state, outlet_of(trustee, warnings), rng);
     });
     if (!standing.is_setup()) note("the joint key is ready");
     if (ledger.entries(Round::closing).empty()) tell_trustee(trustee.election(), standing);
@@ -121,16 +153,16 @@ void open_ballots(const Arguments& arguments) {
     Participant trustee(arguments, election_with(arguments, true), Role::trustee);
     vote::Ledger ledger = trustee.folder().ledger(trustee.election());
     vote::State state = trustee.load_state();
-    const auto object = [&](const Error& error) {
-        if (arguments.has("ignore-missing")) return;
-        throw Error(error.fault(), error.cause(),
-                    error.remedy() + "; if it cannot be had, --ignore-missing closes without it");
+    restore(trustee, ledger, state);
+    const auto decide = [&](const Error& objection, std::span<const Digest> sets) {
+        return named_set(arguments, objection, sets);
     };
     Rng rng = Rng::system();
-    const vote::Standing standing = with_findings(ledger, [&] {
+    Warnings warnings(ledger);
+    const vote::Standing standing = warnings.after([&] {
         return with_progress("verifying", [&](Progress& progress) {
-            return vote::open(ledger, trustee.key(), state, publisher(trustee), object, rng,
-                              progress);
+            return vote::open(ledger, trustee.key(), state, outlet_of(trustee, warnings), decide,
+                              rng, progress);
         });
     });
     note("the ballots of " + std::to_string(standing.voters.size()) + " of " +

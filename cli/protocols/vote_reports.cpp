@@ -10,10 +10,10 @@
 namespace pkx::cli {
 namespace {
 
-vote::Standing audit_ledger(vote::Ledger& ledger) {
-    return with_findings(ledger, [&] {
+vote::Standing verify(vote::Ledger& ledger, vote::Standing (*how)(vote::Ledger&, Progress&)) {
+    return Warnings(ledger).after([&] {
         return with_progress("verifying",
-                             [&](Progress& progress) { return vote::audit(ledger, progress); });
+                             [&](Progress& progress) { return how(ledger, progress); });
     });
 }
 
@@ -39,7 +39,7 @@ Json self_tally(const vote::Board& board) {
 }
 
 Json trustees_tally(vote::Ledger ledger) {
-    const vote::Standing standing = audit_ledger(ledger);
+    const vote::Standing standing = verify(ledger, vote::count);
     if (!standing.result) {
         throw Error(Fault::bad_input, "the trustees have not opened the result",
                     next_step(ledger.election(), standing));
@@ -73,7 +73,7 @@ std::string tally_text(const Json& tally) {
 }
 
 std::string_view stage_of(const vote::Standing& standing) {
-    if (standing.result) return "counted";
+    if (standing.is_open) return "counted";
     if (standing.next == vote::Round::encrypted_ballot) return "voting";
     return standing.is_setup() ? "setup" : "opening";
 }
@@ -106,7 +106,7 @@ void show_election(const Arguments& arguments) {
     });
     std::optional<vote::Standing> standing;
     try {
-        standing = audit_ledger(ledger);
+        standing = verify(ledger, vote::audit);
     } catch (const Error&) {
         description["stage"] = "stopped";
         show(description);

@@ -37,12 +37,6 @@ std::string people_text(const Json& people, Role role) {
     return '\n' + table_text("rlll", rows);
 }
 
-void warn_of_findings(const vote::Ledger& ledger) {
-    for (const vote::Finding& finding : ledger.findings()) {
-        warn(finding.name + ": " + finding.cause, "it is left out, and stops nothing");
-    }
-}
-
 } // namespace
 
 Json facts_of(const vote::Election& election) {
@@ -93,7 +87,7 @@ std::string description_text(const Json& description) {
 }
 
 std::string next_step(const vote::Election& election, const vote::Standing& standing) {
-    if (standing.result) return "the result is ready: anyone can run 'pkx vote count'";
+    if (standing.is_open) return "the result is ready: anyone can run 'pkx vote count'";
     if (standing.next == Round::encrypted_ballot) {
         const vote::Rules& rules = election.rules();
         return "voting is open: each voter runs 'pkx vote cast', and once at least " +
@@ -104,14 +98,20 @@ std::string next_step(const vote::Election& election, const vote::Standing& stan
            (standing.is_setup() ? "setup'" : "open'");
 }
 
-vote::Standing with_findings(const vote::Ledger& ledger,
-                             const std::function<vote::Standing()>& action) {
+void Warnings::show() {
+    for (const vote::Finding& finding : ledger_.findings()) {
+        const std::string message = finding.name + ": " + finding.cause;
+        if (shown_.insert(message).second) warn(message, "this file has no part in the count");
+    }
+}
+
+vote::Standing Warnings::after(const std::function<vote::Standing()>& action) {
     try {
         vote::Standing standing = action();
-        warn_of_findings(ledger);
+        show();
         return standing;
     } catch (const Error&) {
-        warn_of_findings(ledger);
+        show();
         throw;
     }
 }

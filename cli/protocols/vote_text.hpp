@@ -6,6 +6,8 @@
 #include "formats/json.hpp"
 #include "protocols/vote/trustees/steps.hpp"
 
+#include <set>
+
 namespace pkx::cli {
 
 /// The ID, the group and the question.
@@ -23,8 +25,18 @@ using HasPosted = std::function<bool(vote::Round, std::size_t)>;
 /// What happens next, and who does it.
 [[nodiscard]] std::string next_step(const vote::Election& election, const vote::Standing& standing);
 
-/// Runs `action`, and then warns of all that the ledger leaves out, also if it fails.
-[[nodiscard]] vote::Standing with_findings(const vote::Ledger& ledger,
-                                           const std::function<vote::Standing()>& action);
+/// Warns of all that a ledger leaves out, and of each thing once.
+class Warnings {
+public:
+    explicit Warnings(const vote::Ledger& ledger) : ledger_(ledger) {}
+
+    void show();
+    /// Runs `action`, and then shows them, also if it fails.
+    vote::Standing after(const std::function<vote::Standing()>& action);
+
+private:
+    const vote::Ledger& ledger_;
+    std::set<std::string> shown_;
+};
 
 } // namespace pkx::cli

@@ -12,7 +12,7 @@ from .tools import Targets, once, race, sh
 
 VOTERS = 1000
 OPTIONS = "ABCDE"
-TRUSTEES = 3
+TRUSTEES = 4
 
 
 def sodium_multiplication() -> float:
@@ -48,7 +48,7 @@ def hold(board: str) -> None:
     shutil.copytree(board, "booth")
     with ThreadPoolExecutor() as pool:
         list(pool.map(cast, members))
-    for member in (1, 2, 1):
+    for member in (1, 2, 3, 1, 2):
         step("open", member)
 
 

@@ -367,22 +367,28 @@ class Board:
         ballots = self.valid(self.posts(BALLOT), self.bits_of)
         bits = {(post.author, post.digest()): each for post, each in ballots.items()}
         signers = defaultdict(set)
-        for post, listed in self.valid(self.posts("closing"), self.listed_by).items():
+        closings = self.valid(self.posts("closing"), self.listed_by)
+        for post, listed in closings.items():
             signers[listed].add(post.author)
-        opened = []
+        opened, is_whole = [], True
         for listed in (each for each in signers if len(signers[each]) >= self.election.threshold):
-            require(set(listed) <= bits.keys(), "a closed ballot is gone or invalid")
+            if not set(listed) <= bits.keys():
+                is_whole = False
+                continue
             elements = b"".join(u32(voter) + digest for voter, digest in listed)
             pile_id, seen = labelled_hash("vote-ballots", self.key_id, elements), set()
             messages = self.open(
                 pile_id, self.first_pile([bits[each] for each in listed]), [], seen
             )
             opened += [(listed, messages, seen)] if messages else []
+        require(opened or is_whole, "a closed ballot is gone or invalid")
         require(opened, "not opened")
         require(len(opened) == 1, "opened twice")
         listed, messages, seen = opened[0]
         unused = [post for post in ballots if (post.author, post.digest()) not in listed]
         unused += [p for p in self.posts("shuffle") + self.posts("opening") if p.basis not in seen]
+        present = {(post.author, post.digest()) for post in self.posts(BALLOT)}
+        unused += [post for post, each in closings.items() if not set(each) <= present]
         self.left_out |= {self.names[post] for post in unused}
         return self.result(len(listed), messages)
 

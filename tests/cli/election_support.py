@@ -20,7 +20,7 @@ class Club:
     def __init__(self, pkx, *rules, folder="board", question="Where?"):
         self.pkx, self.folder = pkx, folder
         people = [f"--voter={name}.pub" for name in NAMES]
-        people += [f"--trustee={name}.pub" for name in NAMES[:3]]
+        people += [f"--trustee={name}.pub" for name in NAMES[:3]] + ["--threshold=2"]
         made = pkx("vote", "create", "--question", question, *people, *rules, folder)
         self.id = made.stdout.decode().strip()
 

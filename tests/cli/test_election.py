@@ -28,11 +28,11 @@ def test_absent_voters_and_an_absent_trustee_stop_nothing(pkx, rules, votes, res
     make_keys(pkx, "xwing")
     club = Club(pkx, *rules).set_up().cast(votes)
     club.open("cai", "ann", "cai")
-    before = folder_state()
+    before = sorted(Path("board").iterdir())
     for step in ("setup", "open"):
         for name in ("ann", "ben", "cai"):
             club.step(step, name)
-    assert folder_state() == before
+    assert sorted(Path("board").iterdir()) == before
     for secret in [*Path().glob("*.key"), *Path().glob("*.state")]:
         assert mode_of(secret) == 0o600
         secret.unlink()
@@ -139,21 +139,43 @@ def test_nothing_is_posted_that_the_state_does_not_record(pkx):
     for step in ("setup", "open"):
         assert "there is no state" in club.step(step, "ann", "--state", "lost", code=1)
     assert folder_state() == before
-    os.remove("board/ballot-1.pkx")
     os.remove("board/closing-1.pkx")
-    club.step("cast", "ann", "--choice", "Zoo", "--state", "fresh")
-    assert "not the one behind" in club.step("open", "ann", "--state", "fresh", code=3)
+    club.step("cast", "cai", "--choice", "Zoo", "--state", "fresh")
+    assert "not the one behind" in club.step("open", "cai", "--state", "fresh", code=3)
 
 
-def test_lost_posts_of_the_setup_are_made_again(pkx):
+def test_nobody_stops_the_count_by_deleting_their_own_posts(pkx):
+    make_keys(pkx)
+    club = Club(pkx, *OPTIONS).set_up().cast({"ben": "Pub", "cai": "Park", "dee": "Park"})
+    club.open("ann")
+    lost = {path: read(path) for path in Path("board").glob("*-3.pkx")}
+    assert len(lost) == 4
+    for path in lost:
+        path.unlink()
+    assert "the dealing of trustee 3 (cai) had left the board" in club.step("open", "ann")
+    assert {path: read(path) for path in lost} == lost
+    club.open("ben", "ann")
+    os.remove("board/confirmation-3.pkx")
+    assert "is back" in club.step("cast", "dee", "--choice", "Park", code=2)
+    assert club.count()["options"] == COUNTS
+
+
+def test_a_ballot_that_cannot_be_read_is_not_closed_out(pkx):
     make_keys(pkx)
     club = Club(pkx, *OPTIONS).set_up().cast(VOTES)
-    for kind in ("commitment", "dealing", "confirmation"):
-        post = read(f"board/{kind}-2.pkx")
-        os.remove(f"board/{kind}-2.pkx")
-        assert f"the {kind} of trustee 2 (ben)" in club.step("open", "ann", code={2, 4})
-        club.step("setup", "ben")
-        assert read(f"board/{kind}-2.pkx") == post
+    os.chmod("board/election.pkx", 0o644)
+    club.step("cast", "eve", "--choice", "Zoo", umask=0o077)
+    assert mode_of("board/ballot-5.pkx") == 0o644
+    # Whichever read fails, no ballot is left out.
+    said = ""
+    for at in range(1, 100, 3):
+        said += club.step(
+            "open", "ann", "--threads=1", code={1, 2, 4}, env=faulty(call="read", at=at)
+        )
+        if "ballot-" in said and "cannot be read" in said:
+            break
+    assert "--ballots" in said
+    assert not list(Path("board").glob("closing*"))
 
 
 def test_people_s_text_stays_text(pkx):
@@ -197,6 +219,18 @@ def test_unsound_rules_make_no_board(pkx):
     assert (status["threshold"], status["quorum"]) == (3, 2)
 
 
+def test_by_default_no_one_trustee_can_get_two_totals(pkx):
+    make_keys(pkx)
+    for count, threshold in ((2, 2), (3, 3), (4, 3), (5, 4)):
+        people = [f"--{role}={name}.pub" for role in ("voter", "trustee") for name in NAMES[:count]]
+        create = ("vote", "create", "--question=?", "--max=1", *people)
+        assert "warning" not in pkx(*create, count).stderr
+        assert pkx.json("vote", "status", "--json", count)["threshold"] == threshold
+    said = pkx(*create, "--threshold=3", "--quorum=1", "weak").stderr
+    assert "can get two totals" in said
+    assert "fewer than three ballots" in said
+
+
 def test_frozen_boards_count_and_their_states_open(pkx):
     shutil.copytree(FROZEN / "vote", ".", dirs_exist_ok=True)
     assert pkx.json("vote", "count", "--json", "trustees-mix")["values"] == ["Park", "Zoo"]
@@ -205,8 +239,5 @@ def test_frozen_boards_count_and_their_states_open(pkx):
     secrets = ("-i", "ann.key", "--state", "trustees-mix.state")
     for name in ("opening-1", "ballot-1", "dealing-1", "commitment-1"):
         os.remove(f"trustees-mix/{name}.pkx")
-    pkx("vote", "setup", *secrets, "trustees-mix")
-    pkx.refuses(2, "another choice", "vote", "cast", *secrets, "--choice", "Pub", "trustees-mix")
-    pkx("vote", "cast", *secrets, "--choice", "Zoo", "trustees-mix")
     pkx("vote", "open", *secrets, "trustees-mix")
     assert pkx.json("vote", "count", "--json", "trustees-mix")["values"] == ["Park", "Zoo"]

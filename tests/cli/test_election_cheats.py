@@ -1,6 +1,7 @@
 """Every way of cheating in an election with trustees is caught, and pinned on the right party."""
 
 import os
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +11,6 @@ from election_model import Cheat, Post
 from election_support import OPTIONS, VOTES, Club, make_keys
 from proof_model import ciphertexts_of, list_bytes
 from protocol_model import G, product
-from support import folder_state
 
 HONEST = {"cast": 3, "options": {"Park": 2, "Pub": 1, "Zoo": 0}}
 MIXED = HONEST | {"values": ["Park", "Park", "Pub"]}
@@ -130,22 +130,60 @@ def test_one_trustee_cannot_leave_a_ballot_out(voted):
     assert voted.open("ann", "ben", "ann").count(left_out)["cast"] == 4
 
 
-def test_ballots_removed_before_opening_are_missed(pkx, voted):
+def offered_sets(said):
+    return re.findall(r"--ballots (\w{64})", said)
+
+
+def test_a_trustee_cannot_revive_an_earlier_closing(voted):
+    voted.open("ann").cast({"eve": "Zoo"}).open("ann")
+    plant(stale=cai().closing(VOTERS))
+    voted.open("ann")
+    assert not list(Path("board").glob("opening*"))
+    plant(eager=cai().opening(*cai().first_pile(VOTERS)))
+    said = voted.step("open", "ben", code=2)
+    assert "begun by trustee 3 (cai)), which leaves out voter 5 (eve)" in said
+    for name in ("ben", "ann"):
+        voted.step("open", name, "--ballots", offered_sets(said)[1])
+    assert voted.count({"eager": "a second set that was agreed on"})["cast"] == 4
+
+
+def test_a_trustee_cannot_have_two_others_open_two_sets(voted):
+    shutil.copytree("board", "lagging")
+    voted.open("ann")
+    plant(first=cai().closing(VOTERS))
+    voted.open("ann")
+    voted.folder = "lagging"
+    voted.cast({"eve": "Zoo"}).open("ben")
+    voted.folder = "board"
+    shutil.copytree("lagging", "board", dirs_exist_ok=True)
+    more = [*VOTERS, 5]
+    plant(second=cai().closing(more), lure=cai().opening(*cai().first_pile(more)))
+    said = voted.step("open", "ben", code=2)
+    assert "begun by trustee 1 (ann)" in said
+    assert "begun by trustee 3 (cai)" in said
+    assert not Path("board/opening-2.pkx").exists()
+
+
+def test_ballots_removed_before_opening_are_missed(voted):
     os.rename("board/ballot-2.pkx", "held")
     assert "the quorum is 3" in voted.step("open", "ann", code=2)
     os.rename("held", "board/ballot-2.pkx")
-    voted.cast({"eve": "Zoo"}).open("ann")
+    voted.cast({"cai": "Zoo", "eve": "Zoo"}).open("ann")
+    revived = cai().closing([1, 2, 3, 4, 5])
+    os.remove("board/ballot-3.pkx")
+    said = voted.step("open", "ben", code=2)
+    assert "(ann) lists what is not on the board: the ballot of voter 3 (cai)" in said
+
+    # Consent is to one set, and so not to losing a further ballot.
     os.remove("board/ballot-5.pkx")
-    gone = "closed the vote with what is no longer on the board: the ballot of voter 5 (eve)"
-    assert f"trustee 1 (ann) {gone}" in voted.step("open", "ben", code=2)
-    os.rename("board/closing-1.pkx", "held")
-    assert f"you {gone}" in voted.step("open", "ann", code=2)
-    os.rename("held", "board/closing-1.pkx")
+    said = voted.step("open", "ben", "--ballots", *offered_sets(said), code=2)
+    assert "the ballots of voter 3 (cai), voter 5 (eve)" in said
     for name in ("ben", "cai", "ben"):
-        assert "voter 5 (eve)" in voted.step("open", name, "--ignore-missing")
-    assert pkx.json("vote", "count", "--json", "board")["counted"] == VOTERS
+        voted.step("open", name, "--ballots", *offered_sets(said))
+    plant(revived=revived)
+    assert voted.count(dict.fromkeys(("closing-1.pkx", "revived"), "voter 5 (eve)")) == HONEST
     os.remove("board/ballot-2.pkx")
-    voted.stops("no longer on the board: the ballot of voter 2 (ben)", "gone")
+    voted.stops("no longer on the board", "gone")
 
 
 @pytest.mark.parametrize("rules", [(), ("--mix",)])
@@ -155,22 +193,13 @@ def test_a_trustee_opens_one_set_of_ballots_whatever_it_is_shown(pkx, rules):
     shutil.copytree("board", "fewer")
     club.cast({"eve": "Zoo"})
     shutil.copytree("board", "more")
-    plant(**{"../more/extra": cai().ballot(1, 0, 0)})
+    cai().ballot(1, 0, 0).save("more/extra")
     club.open("ann", "ben", "ann")
-
-    club.folder = "fewer"
-    club.open("cai")
-    before = folder_state()
-    for name in ("ann", "ben"):
-        said = club.step("open", name, "--ignore-missing", "--force", code=2)
-        assert "you opened the vote with what is no longer on the board" in said
-    assert folder_state() == before
-
-    club.folder = "more"
-    for name, number in (("ben", 2), ("cai", 3)):
-        Cheat("more", name, number).closing([1, 2, 3, 4, 5]).save(f"more/{name}")
-    assert "asks for another" in club.step("open", "ann", code=2)
-    assert not list(Path("more").glob("opening*"))
+    for club.folder, voters in (("fewer", VOTERS), ("more", [1, 2, 3, 4, 5])):
+        for name, number in (("ben", 2), ("cai", 3)):
+            Cheat(club.folder, name, number).closing(voters).save(f"{club.folder}/{name}")
+        assert "asks for another" in club.step("open", "ann", "--force", code=2)
+        assert not list(Path(club.folder).glob("opening*"))
 
 
 def test_a_trustee_who_opens_twice_is_named(voted):
@@ -192,7 +221,8 @@ def test_trustees_cannot_count_an_invalid_ballot(voted):
     for name, number in (("ben", 2), ("cai", 3)):
         Cheat("board", name, number).closing([1, 2, 3, 4]).save(f"board/{name}")
     voted.stops("the ballot of voter 3 (cai), which is invalid", "invalid")
-    assert "which is invalid" in voted.step("open", "ann", code=4)
+    voted.open("ann")
+    assert not list(Path("board").glob("opening*"))
 
 
 def test_a_false_decryption_is_named_and_another_trustee_steps_in(voted):
@@ -215,7 +245,7 @@ def test_a_false_mixer_is_named_and_passed_over(mixed):
     plant(
         closing=cheat.closing(VOTERS),
         replaced=replaced,
-        repeated=cheat.shuffle(*pile, order=[0, 0, 1]),
+        repeated=cheat.shuffle(*pile, matrix=[{0: 1}, {0: 1}, {1: 1}]),
         dropped=cheat.shuffle(pile[0], pile[1][:2]),
         lure=cheat.opening(*pile_after(replaced)),
         own=own,
@@ -292,7 +322,7 @@ def test_a_bad_commitment_or_dealing_is_pinned_on_its_author(club):
 def test_a_trustee_confirms_one_key(club):
     club.set_up(5)
     cai().commitment(2).save("board/commitment-3.pkx")
-    assert "a second commitment was signed by trustee 3 (cai)" in club.step("setup", "ben", code=2)
+    assert "the commitment of trustee 3 (cai): it is doubled" in club.step("setup", "ben", code=4)
 
 
 def test_nothing_posted_later_changes_the_key(voted):

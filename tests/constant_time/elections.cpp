@@ -29,7 +29,8 @@ vote::Result hold(const Scheme& group, const vote::Rules& rules, Rng& rng) {
     (void)club.states[0].recall_ballot(club.election, club.keys[0].secret_key, answer);
     club.open(0, rng);
     club.open(1, rng);
-    return club.open(0, rng).result.value();
+    club.open(0, rng);
+    return club.result().value();
 }
 
 /// The second trustee deals a bad share to the first.

@@ -1,6 +1,7 @@
 // Elections with trustees, their posts, and states.
 #include "fuzz/bodies.hpp"
 #include "fuzz/fuzzer.hpp"
+#include "protocols/vote/trustees/keeping.hpp"
 #include "support/election.hpp"
 
 namespace pkx::fuzz {
@@ -45,7 +46,7 @@ void consume_post(Round round, ByteView body) {
     require(std::ranges::equal(given.encode(), body));
     // Only an unfinished setup reads its posts in full.
     const bool is_setup = round < Round::encrypted_ballot;
-    vote::Ledger ledger(club.election, {});
+    vote::Ledger ledger(club.election);
     ledger.add({"post", adopted(club, given)});
     for (const vote::NamedPost& each : club.posts) {
         const bool is_replaced = each.post.round == round && each.post.author == 0;
@@ -55,7 +56,7 @@ void consume_post(Round round, ByteView body) {
 
     // No post of one trustee can change the result, or stop it.
     try {
-        const std::optional<vote::Result> result = audit(ledger).result;
+        const std::optional<vote::Result> result = count(ledger).result;
         require(result && result->answers == std::vector<std::uint64_t>{1, 2});
     } catch (const Error&) {
         require(false);
@@ -71,11 +72,14 @@ void consume(ByteView input) {
     const std::string_view type = object.type->name;
     const ByteView body = object.body.view();
     if (type == vote::trustee_election_type) {
-        vote::Ledger empty({finished().election.scheme(), body, type}, {});
+        vote::Ledger empty({finished().election.scheme(), body, type});
         require(audit(empty).next == Round::commitment);
     }
-    if (type == vote::state_type)
-        require(std::ranges::equal(vote::State::decode(body).encode(), body));
+    if (type == vote::state_type) {
+        const vote::State state = vote::State::decode(body);
+        require(std::ranges::equal(state.encode(), body));
+        (void)kept_posts(state, finished().election);
+    }
     if (type == vote::bare_state_type) (void)vote::State::decode(body, type);
     if (const auto round = vote::round_of(type); round && needs_trustees(*round)) {
         consume_post(*round, body);

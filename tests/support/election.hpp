@@ -17,11 +17,15 @@ public:
         }
     }
 
-    [[nodiscard]] vote::Ledger ledger() const { return {election, posts}; }
+    [[nodiscard]] vote::Ledger ledger() const {
+        vote::Ledger seen(election);
+        for (const vote::NamedPost& post : posts) seen.add(post);
+        return seen;
+    }
 
     vote::Standing set_up(std::size_t trustee, Rng& rng) {
         vote::Ledger seen = ledger();
-        return vote::set_up(seen, keys[trustee].secret_key, states[trustee], publisher(), rng);
+        return vote::set_up(seen, keys[trustee].secret_key, states[trustee], outlet(), rng);
     }
     void set_up_all(Rng& rng) {
         const std::size_t trustees = election.size(vote::Role::trustee);
@@ -33,9 +37,15 @@ public:
     }
     vote::Standing open(std::size_t trustee, Rng& rng) {
         vote::Ledger seen = ledger();
-        const auto refuse = [](const Error& error) { throw error; };
-        return vote::open(seen, keys[trustee].secret_key, states[trustee], publisher(), refuse,
-                          rng);
+        const auto refuse = [](const Error& error, std::span<const Digest> /*sets*/) -> Digest {
+            throw error;
+        };
+        return vote::open(seen, keys[trustee].secret_key, states[trustee], outlet(), refuse, rng);
+    }
+
+    [[nodiscard]] std::optional<vote::Result> result() const {
+        vote::Ledger seen = ledger();
+        return count(seen).result;
     }
 
     std::vector<KeyPair> keys;
@@ -58,10 +68,11 @@ private:
         return vote::Election::create(group, "?", roster, rng, rules);
     }
 
-    vote::Publish publisher() {
-        return [this](const vote::State& /*state*/, const vote::Post& post) {
-            return posts.emplace_back(vote::NamedPost{name_of(post.round), post}).name;
-        };
+    vote::Outlet outlet() {
+        return {[](const vote::State& /*state*/) {},
+                [this](const vote::Post& post) {
+                    return posts.emplace_back(vote::NamedPost{name_of(post.round), post}).name;
+                }};
     }
 };
 

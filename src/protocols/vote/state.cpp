@@ -6,8 +6,7 @@
 namespace pkx::vote {
 namespace {
 
-constexpr std::array records{&State::ballot, &State::choice_tag, &State::confirmed, &State::closed,
-                             &State::opened};
+constexpr std::array records{&State::ballot, &State::choice_tag, &State::opened, &State::kept};
 
 Digest tag_of(const State& state, const SecretKey& key, std::uint64_t choice) {
     return Hash("vote-choice").add(key.bytes()).add(state.seed.view()).add(choice).digest();

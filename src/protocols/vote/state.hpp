@@ -31,9 +31,8 @@ struct State {
     // Each is empty until then.
     Bytes ballot;     ///< the body of the signed post
     Bytes choice_tag; ///< tells nothing without the signing key
-    Bytes confirmed;  ///< a trustee's: the commitments of the joint key
-    Bytes closed;     ///< the ballots of the latest closing
-    Bytes opened;     ///< the ballots that were decrypted
+    Bytes opened;     ///< the ballots that a trustee decrypted
+    Bytes kept;       ///< posts that the holder relied on
 };
 
 [[nodiscard]] State new_state(const Election& election, const SecretKey& key, Rng& rng);

@@ -50,9 +50,10 @@ TEST_CASE("trustees mix and open, in every group") {
     club.set_up_all(rng);
     club.cast(0, 2, rng);
     club.cast(2, 1, rng);
-    CHECK_FALSE(club.open(0, rng).result);
-    CHECK_FALSE(club.open(1, rng).result);
-    const vote::Result result = club.open(0, rng).result.value();
+    CHECK_FALSE(club.open(0, rng).is_open);
+    CHECK_FALSE(club.open(1, rng).is_open);
+    CHECK(club.open(0, rng).is_open);
+    const vote::Result result = club.result().value();
     CHECK(result.sum == 3);
     CHECK(result.answers == Numbers{1, 2});
 }
@@ -68,8 +69,7 @@ TEST_CASE("any three of five trustees open, also when they work at the same time
     using Trio = std::array<std::size_t, 3>;
     for (const Trio trio : {Trio{0, 1, 2}, Trio{4, 2, 1}, Trio{3, 0, 4}}) {
         club.posts = voted;
-        vote::Standing standing{};
-        for (std::size_t turn = 0; !standing.result; ++turn) {
+        for (std::size_t turn = 0; !club.result(); ++turn) {
             REQUIRE(turn < 5);
             // Each sees only what the others posted in earlier turns.
             const std::vector<vote::NamedPost> before = club.posts;
@@ -82,10 +82,8 @@ TEST_CASE("any three of five trustees open, also when they work at the same time
             }
             club.posts = before;
             club.posts.insert(club.posts.end(), after.begin(), after.end());
-            vote::Ledger ledger = club.ledger();
-            standing = audit(ledger);
         }
-        CHECK(standing.result->counts == Numbers{0, 2});
+        CHECK(club.result()->counts == Numbers{0, 2});
     }
 }
 

@@ -88,6 +88,13 @@ BallotList BallotBox<G>::countable() const {
 }
 
 template <ProtocolGroup G>
+bool BallotBox<G>::holds(const BallotList& ballots) const {
+    const auto is_valid = [&](const Entry* entry) { return valid_.contains(entry); };
+    const auto valid = std::ranges::count_if(ballots.entries(ledger_), is_valid);
+    return static_cast<std::size_t>(valid) == ballots.size();
+}
+
+template <ProtocolGroup G>
 void BallotBox<G>::note_uncounted(const BallotList& counted) const {
     for (const auto& [entry, bits] : valid_) {
         if (counted.holds(*entry)) continue;
@@ -101,7 +108,9 @@ template <ProtocolGroup G>
 proofs::Ciphertexts<G> BallotBox<G>::ciphertexts(const BallotList& ballots) const {
     const Election& election = ledger_.election();
     if (const std::string missing = ballots.describe_missing(ledger_); !missing.empty()) {
-        throw ballots_removed("the trustees closed", missing, Fault::bad_input);
+        throw Error(Fault::bad_input,
+                    "the trustees closed the vote with what is no longer on the board: " + missing,
+                    "have a trustee who closed it open again, which restores it");
     }
     Elements<G> answers;
     Elements<G> totals(2 * proofs_.range().size(), group_.identity());

@@ -20,6 +20,8 @@ public:
 
     /// The valid ballots of the voters who signed just one.
     [[nodiscard]] BallotList countable() const;
+    /// Whether all are on the board, and valid.
+    [[nodiscard]] bool holds(const BallotList& ballots) const;
     /// Names the valid ballots that are not among these.
     void note_uncounted(const BallotList& counted) const;
 

@@ -12,20 +12,24 @@ Digest key_id(const Election& election, ByteView commitments) {
     return Hash("vote-key").add(election.id()).add(commitments).digest();
 }
 
-/// Nobody has cast, so a new election reveals nothing.
-Error cheated(const Election& election, const Entry& entry, const std::string& cause) {
+Error cheated(const Ledger& ledger, const Entry& entry, const std::string& cause) {
+    const Election& election = ledger.election();
+    // A new election reveals nothing only if nobody has cast.
     return {Fault::bad_input, entry.name + ", " + election.describe(entry.post) + ": " + cause,
-            "no ballot can be cast under this key; create a new election without " +
-                election.describe(entry.post.author, Role::trustee)};
+            ledger.entries(Round::encrypted_ballot).empty()
+                ? "no ballot can be cast under this key; create a new election without " +
+                      election.describe(entry.post.author, Role::trustee)
+                : "ballots were cast, so a confirmation was taken off the board; any trustee or "
+                  "voter who holds it restores it by repeating their step"};
 }
 
 /// Runs `verify`, and pins any Error on the entry's author.
 template <class Verify>
-auto blaming(const Election& election, const Entry& entry, const Verify& verify) {
+auto blaming(const Ledger& ledger, const Entry& entry, const Verify& verify) {
     try {
         return verify();
     } catch (const Error& error) {
-        throw cheated(election, entry, error.cause());
+        throw cheated(ledger, entry, error.cause());
     }
 }
 
@@ -33,7 +37,7 @@ Error removed(const Election& election, Round round, std::size_t trustee) {
     return {Fault::bad_input,
             election.describe(election.draft(round, trustee)) +
                 ", which all have confirmed, was taken off the board or replaced",
-            "restore it from a copy of the board, or have that trustee repeat the setup"};
+            "restore it from a copy of the board, or have any trustee repeat the setup"};
 }
 
 } // namespace
@@ -69,10 +73,11 @@ template <ProtocolGroup G>
 void Ceremony<G>::adopt(std::span<const Entry* const> commitments) {
     for (const Entry* entry : commitments) {
         const Post& post = entry->post;
-        commitments_.push_back(blaming(election_, *entry, [&] {
+        commitments_.push_back(blaming(ledger_, *entry, [&] {
             return generation_.read_commitment(ledger_.context_of(post), post.elements, post.proof);
         }));
         append(digests_, entry->digest);
+        adopted_.push_back(entry);
     }
     id_ = key_id(election_, digests_);
     joint_ = generation_.join(commitments_);
@@ -101,14 +106,14 @@ void Ceremony<G>::follow_setup() {
     const std::vector<const Entry*> commitments = ledger_.entries(Round::commitment);
     for (std::size_t i = 1; i < commitments.size(); ++i) {
         if (commitments[i]->post.author != commitments[i - 1]->post.author) continue;
-        throw cheated(election_, *commitments[i],
+        throw cheated(ledger_, *commitments[i],
                       "it is doubled: that trustee also signed " + commitments[i - 1]->name);
     }
     adopt(commitments);
     if (awaits(Round::commitment)) return;
     for (std::size_t i = 0; i < trustees_; ++i) {
         for (const Entry* entry : current(Round::dealing, i)) {
-            blaming(election_, *entry, [&] { return sealed_shares(*entry); });
+            blaming(ledger_, *entry, [&] { return sealed_shares(*entry); });
         }
     }
     for (const Entry* complaint : ledger_.entries(Round::complaint)) judge(*complaint);
@@ -141,28 +146,27 @@ bool Ceremony<G>::awaits(Round round) {
 }
 
 template <ProtocolGroup G>
-void Ceremony<G>::judge(const Entry& complaint) const {
+void Ceremony<G>::judge(const Entry& complaint) {
     const Post& post = complaint.post;
     ByteReader reader(post.elements, "its content");
     const proofs::Route route{
-        blaming(election_, complaint, [&] { return std::size_t{reader.u32()} - 1; }), post.author};
+        blaming(ledger_, complaint, [&] { return std::size_t{reader.u32()} - 1; }), post.author};
     // The basis is the dealing. Where either has been replaced, nothing shows who is right.
     const Entry* dealing = ledger_.find(Round::dealing, route.dealer, post.basis);
     if (dealing == nullptr || dealing->post.basis != id_) {
         return ledger_.leave_out(complaint, "the dealing that it is about is not on the board");
     }
     const Commitment& dealer = commitments_[route.dealer];
-    const Element link = blaming(election_, complaint, [&] {
+    const Element link = blaming(ledger_, complaint, [&] {
         return generation_.read_link(ledger_.context_of(post), commitments_[route.holder], dealer,
                                      reader.rest(), post.proof);
     });
     if (generation_.unseal(sealed_shares(*dealing)[route.holder], dealer, route, link)) {
-        throw cheated(election_, complaint,
+        throw cheated(ledger_, complaint,
                       "it is false: the share from " +
                           election_.describe(route.dealer, Role::trustee) + " is right");
     }
-    throw cheated(election_, *dealing,
-                  "it holds a bad key share, as " + complaint.name + " proves");
+    throw cheated(ledger_, *dealing, "it holds a bad key share, as " + complaint.name + " proves");
 }
 
 template <ProtocolGroup G>
@@ -176,15 +180,16 @@ std::vector<Scalar> Ceremony<G>::sealed_shares(const Entry& dealing) const {
 }
 
 template <ProtocolGroup G>
-std::optional<Scalar> Ceremony<G>::receive(proofs::Route route,
-                                           const proofs::Dealer& secrets) const {
+auto Ceremony<G>::receive(proofs::Route route, const proofs::Dealer& secrets) const
+    -> std::optional<Received> {
     const Commitment& dealer = commitments_[route.dealer];
     const Element link = generation_.link(secrets, dealer);
     for (const Entry* entry : current(Round::dealing, route.dealer)) {
         std::vector<Scalar> sealed;
         if (!ledger_.accepts(*entry, [&] { sealed = sealed_shares(*entry); })) continue;
-        if (auto share = generation_.unseal(sealed[route.holder], dealer, route, link))
-            return share;
+        if (auto share = generation_.unseal(sealed[route.holder], dealer, route, link)) {
+            return Received{entry, std::move(*share)};
+        }
     }
     return std::nullopt;
 }
@@ -234,14 +239,25 @@ Post Ceremony<G>::verdict(std::size_t trustee, const proofs::Dealer& secrets, Rn
 }
 
 template <ProtocolGroup G>
-Scalar Ceremony<G>::share(std::size_t trustee, const proofs::Dealer& secrets) const {
-    Scalar sum = group_.scalars().from_u64(0);
-    for (std::size_t dealer = 0; dealer < trustees_; ++dealer) {
-        const std::optional<Scalar> share = receive({dealer, trustee}, secrets);
-        if (!share) throw removed(election_, Round::dealing, dealer);
-        sum = group_.scalars().add(sum, *share);
+std::vector<const Entry*> Ceremony<G>::posts() const {
+    std::vector<const Entry*> entries = adopted_;
+    for (std::size_t i = 0; i < trustees_; ++i) {
+        const std::vector<const Entry*> confirmations = current(Round::confirmation, i);
+        if (!confirmations.empty()) entries.push_back(confirmations.front());
     }
-    return sum;
+    return entries;
+}
+
+template <ProtocolGroup G>
+auto Ceremony<G>::share(std::size_t trustee, const proofs::Dealer& secrets) const -> Share {
+    Share share{group_.scalars().from_u64(0)};
+    for (std::size_t dealer = 0; dealer < trustees_; ++dealer) {
+        const std::optional<Received> received = receive({dealer, trustee}, secrets);
+        if (!received) throw removed(election_, Round::dealing, dealer);
+        share.value = group_.scalars().add(share.value, received->share);
+        share.dealings.push_back(received->dealing);
+    }
+    return share;
 }
 
 template class Ceremony<Ristretto255>;

@@ -22,8 +22,6 @@ public:
 
     // These need every commitment.
 
-    /// The digest of each trustee's commitment.
-    [[nodiscard]] ByteView commitments() const { return digests_; }
     /// Their hash: the basis of every post that depends on the key.
     [[nodiscard]] const Digest& id() const { return id_; }
     [[nodiscard]] const Element& key() const { return joint_.front(); }
@@ -38,11 +36,22 @@ public:
     /// A confirmation, or else a complaint. It needs every dealing.
     [[nodiscard]] Post verdict(std::size_t trustee, const proofs::Dealer& secrets, Rng& rng) const;
 
-    /// The trustee's share of the joint secret.
-    [[nodiscard]] Scalar share(std::size_t trustee, const proofs::Dealer& secrets) const;
+    /// The posts that the key rests on so far.
+    [[nodiscard]] std::vector<const Entry*> posts() const;
+
+    /// A trustee's share of the joint secret, and where it came from.
+    struct Share {
+        Scalar value;
+        std::vector<const Entry*> dealings;
+    };
+    [[nodiscard]] Share share(std::size_t trustee, const proofs::Dealer& secrets) const;
 
 private:
     using Commitment = typename proofs::KeyGeneration<G>::Commitment;
+    struct Received {
+        const Entry* dealing;
+        Scalar share;
+    };
 
     [[nodiscard]] std::optional<Bytes> confirmed_by_all() const;
     void adopt(std::span<const Entry* const> commitments);
@@ -51,11 +60,11 @@ private:
     [[nodiscard]] bool awaits(Round round);
     /// Those that rest on the commitments.
     [[nodiscard]] std::vector<const Entry*> current(Round round, std::size_t trustee) const;
-    void judge(const Entry& complaint) const;
+    void judge(const Entry& complaint);
     [[nodiscard]] std::vector<Scalar> sealed_shares(const Entry& dealing) const;
     /// Empty unless one of the dealer's dealings holds the right share.
-    [[nodiscard]] std::optional<Scalar> receive(proofs::Route route,
-                                                const proofs::Dealer& secrets) const;
+    [[nodiscard]] std::optional<Received> receive(proofs::Route route,
+                                                  const proofs::Dealer& secrets) const;
 
     const G& group_;
     Ledger& ledger_;
@@ -63,6 +72,7 @@ private:
     std::size_t trustees_;
     proofs::KeyGeneration<G> generation_;
     std::optional<Standing> pending_;
+    std::vector<const Entry*> adopted_;
     std::vector<Commitment> commitments_;
     Bytes digests_;
     Digest id_{};

@@ -1,5 +1,7 @@
 #include "protocols/vote/trustees/closings.hpp"
 
+#include <set>
+
 namespace pkx::vote {
 
 BallotList BallotList::decode(const Election& election, ByteView bytes) {
@@ -58,13 +60,11 @@ std::string BallotList::describe_missing(const Ledger& ledger) const {
            ledger.election().describe(missing);
 }
 
-Error ballots_removed(const std::string& deed, const std::string& missing, Fault fault) {
-    return {fault, deed + " the vote with what is no longer on the board: " + missing,
-            "restore it from a copy of the board, or have its voter cast the same choice again"};
-}
-
 Closings::Closings(Ledger& ledger, const Digest& key) : ledger_(ledger), key_(key) {
     for (const Entry* closing : ledger.entries(Round::closing)) take(*closing);
+    for (const Entry* shuffle : ledger.entries(Round::shuffle)) {
+        shuffled_from_[shuffle->digest] = shuffle->post.basis;
+    }
 }
 
 void Closings::take(const Entry& closing) {
@@ -74,7 +74,9 @@ void Closings::take(const Entry& closing) {
         if (ballots.size() < ledger_.election().rules().quorum) {
             throw damaged("it lists fewer ballots than the quorum");
         }
-        signers_[ballots].emplace(closing.post.author, &closing);
+        const auto place = signers_.try_emplace(ballots).first;
+        place->second.emplace(closing.post.author, &closing);
+        by_id_[ballots.id(key_)] = &place->first;
     });
 }
 
@@ -86,10 +88,46 @@ std::vector<std::size_t> Closings::signers(const BallotList& ballots) const {
     return trustees;
 }
 
+bool Closings::is_agreed(const BallotList& ballots) const {
+    return signers(ballots).size() >= ledger_.election().rules().threshold;
+}
+
+bool Closings::lists(const Entry& ballot) const {
+    return std::ranges::any_of(signers_,
+                               [&](const auto& each) { return each.first.holds(ballot); });
+}
+
+const BallotList* Closings::origin_of(const Post& post) const {
+    Digest basis = post.basis;
+    while (shuffled_from_.contains(basis)) basis = shuffled_from_.at(basis);
+    return by_id_.contains(basis) ? by_id_.at(basis) : nullptr;
+}
+
+std::vector<std::size_t> Closings::openers(const BallotList& ballots) const {
+    std::set<std::size_t> trustees;
+    for (const Entry* opening : ledger_.entries(Round::opening)) {
+        const BallotList* origin = origin_of(opening->post);
+        if (origin != nullptr && *origin == ballots) trustees.insert(opening->post.author);
+    }
+    return {trustees.begin(), trustees.end()};
+}
+
+std::vector<BallotList> Closings::begun() const {
+    std::map<std::size_t, std::vector<BallotList>> by_opener;
+    for (const BallotList& ballots : agreed()) {
+        for (const std::size_t trustee : openers(ballots)) by_opener[trustee].push_back(ballots);
+    }
+    std::set<BallotList> lists;
+    for (const auto& each : by_opener) {
+        if (each.second.size() == 1) lists.insert(each.second.front());
+    }
+    return {lists.begin(), lists.end()};
+}
+
 std::vector<BallotList> Closings::agreed() const {
     std::vector<BallotList> lists;
-    for (const auto& [ballots, signers] : signers_) {
-        if (signers.size() >= ledger_.election().rules().threshold) lists.push_back(ballots);
+    for (const auto& each : signers_) {
+        if (is_agreed(each.first)) lists.push_back(each.first);
     }
     return lists;
 }

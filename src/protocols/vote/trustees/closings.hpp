@@ -1,6 +1,5 @@
 // Agreeing on which ballots count. A closing decrypts nothing, so a trustee may sign another when
-// more ballots arrive. The ballots are fixed once the threshold of trustees have signed one list:
-// fewer can neither end the vote nor leave a ballot out.
+// more ballots arrive. A list is agreed once the threshold of trustees have signed it.
 #pragma once
 
 #include "protocols/vote/trustees/ledger.hpp"
@@ -32,10 +31,6 @@ private:
     std::map<std::size_t, Digest> digests_;
 };
 
-/// `deed` is as in "you opened", and `missing` is from describe_missing.
-[[nodiscard]] Error ballots_removed(const std::string& deed, const std::string& missing,
-                                    Fault fault = Fault::usage);
-
 class Closings {
 public:
     Closings(Ledger& ledger, const Digest& key);
@@ -44,9 +39,21 @@ public:
 
     [[nodiscard]] bool is_empty() const { return signers_.empty(); }
     [[nodiscard]] std::vector<std::size_t> signers(const BallotList& ballots) const;
-    /// The lists that the threshold have signed. There are several only if trustees cheated, or
-    /// were shown different boards.
+    [[nodiscard]] bool is_agreed(const BallotList& ballots) const;
+    /// The lists that the threshold have signed.
     [[nodiscard]] std::vector<BallotList> agreed() const;
+    /// Whether any closing has this ballot.
+    [[nodiscard]] bool lists(const Entry& ballot) const;
+
+    // These follow each post's basis, and verify no proof.
+
+    /// The list that a shuffle or an opening rests on, or null.
+    [[nodiscard]] const BallotList* origin_of(const Post& post) const;
+    [[nodiscard]] std::vector<std::size_t> openers(const BallotList& ballots) const;
+    /// The agreed lists with an opening by a trustee who may be honest, as one who opened two is
+    /// not.
+    [[nodiscard]] std::vector<BallotList> begun() const;
+
     /// The closings that list ballots which are not on the board, each with describe_missing.
     [[nodiscard]] std::vector<std::pair<const Entry*, std::string>> with_missing_ballots() const;
 
@@ -54,6 +61,8 @@ private:
     Ledger& ledger_;
     Digest key_;
     std::map<BallotList, std::map<std::size_t, const Entry*>> signers_;
+    std::map<Digest, const BallotList*> by_id_;
+    std::map<Digest, Digest> shuffled_from_;
 };
 
 } // namespace pkx::vote

@@ -4,23 +4,30 @@
 
 namespace pkx::vote {
 
-Ledger::Ledger(Election election, std::vector<NamedPost> posts, std::vector<Finding> strays)
-    : election_(std::move(election)), findings_(std::move(strays)) {
-    std::vector<Digest> digests(posts.size());
-    std::vector<std::string> objections(posts.size());
-    parallel_for(posts.size(), Microseconds(100), [&](std::size_t i) {
-        digests[i] = posts[i].post.digest();
-        try {
-            election_.authenticate(posts[i].post, digests[i]);
-        } catch (const Error& error) {
-            objections[i] = error.cause();
-        }
-    });
-    for (std::size_t i = 0; i < posts.size(); ++i) {
-        if (objections[i].empty()) {
-            insert({std::move(posts[i].name), std::move(posts[i].post), digests[i]});
-        } else {
-            findings_.push_back({std::move(posts[i].name), std::move(objections[i])});
+Ledger::Ledger(Election election, std::span<const std::string> names, const Read& read)
+    : election_(std::move(election)) {
+    // A few at a time, so that copies and forgeries never pile up in memory.
+    constexpr std::size_t run = 32;
+    for (std::size_t first = 0; first < names.size(); first += run) {
+        const std::size_t count = std::min(run, names.size() - first);
+        std::vector<std::optional<Entry>> found(count);
+        std::vector<std::optional<Error>> errors(count);
+        parallel_for(count, Microseconds(100), [&](std::size_t i) {
+            try {
+                std::optional<Post> post = read(first + i);
+                if (!post) return;
+                const Digest digest = post->digest();
+                election_.authenticate(*post, digest);
+                found[i] = Entry{names[first + i], std::move(*post), digest};
+            } catch (const Error& error) {
+                errors[i] = error;
+            }
+        });
+        for (std::size_t i = 0; i < count; ++i) {
+            if (found[i]) insert(std::move(*found[i]));
+            if (!errors[i]) continue;
+            findings_.push_back({names[first + i], errors[i]->cause()});
+            if (errors[i]->fault() == Fault::system) unread_.push_back(names[first + i]);
         }
     }
 }

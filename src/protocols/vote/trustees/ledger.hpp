@@ -27,8 +27,12 @@ struct Entry {
 
 class Ledger {
 public:
-    /// Keeps the authentic posts, and one of each set of copies.
-    Ledger(Election election, std::vector<NamedPost> posts, std::vector<Finding> strays = {});
+    /// The post of that index, or nothing if it is to be passed over. Any thread may call it.
+    using Read = std::function<std::optional<Post>(std::size_t)>;
+
+    /// Holds only the authentic posts, and one of each set of copies.
+    explicit Ledger(Election election, std::span<const std::string> names = {},
+                    const Read& read = {});
 
     [[nodiscard]] const Election& election() const { return election_; }
     /// By author, and then by digest, so that file names decide nothing. Entries never move.
@@ -48,6 +52,8 @@ public:
     bool accepts(const Entry& entry, const std::function<void()>& verify);
     /// In order of name, and each once.
     [[nodiscard]] std::vector<Finding> findings() const;
+    /// The names that the system failed to read, any of which may be a ballot.
+    [[nodiscard]] std::span<const std::string> unread() const { return unread_; }
 
 private:
     using Place = std::tuple<Round, std::size_t, Digest>;
@@ -58,6 +64,7 @@ private:
     Election election_;
     std::map<Place, Entry> entries_;
     std::vector<Finding> findings_;
+    std::vector<std::string> unread_;
 };
 
 /// The trustees who are not among these.

@@ -1,7 +1,10 @@
 // How far an election with trustees has come.
 #pragma once
 
+#include "core/error.hpp"
 #include "protocols/vote/post.hpp"
+
+#include <functional>
 
 namespace pkx::vote {
 
@@ -18,7 +21,7 @@ struct Result {
 struct Standing {
     [[nodiscard]] bool is_setup() const { return next < Round::encrypted_ballot; }
 
-    /// The kind of post that comes next. It stays at `opening` once there is a result.
+    /// The kind of post that comes next. It stays at `opening` once the result is open.
     Round next;
     /// The trustees who could make it, and how many of them must.
     std::vector<std::size_t> awaited;
@@ -27,7 +30,12 @@ struct Standing {
     /// The voters whose ballots count, as things stand, and the digest of those ballots.
     std::vector<std::size_t> voters;
     Digest ballots{};
+    bool is_open = false;
     std::optional<Result> result;
 };
+
+/// Returns the digest of the set of ballots that the person has named among these, despite the
+/// objection; or else throws that.
+using Decide = std::function<Digest(const Error& objection, std::span<const Digest> sets)>;
 
 } // namespace pkx::vote

@@ -1,6 +1,7 @@
 #include "protocols/vote/trustees/steps.hpp"
 
 #include "core/topic.hpp"
+#include "protocols/vote/trustees/keeping.hpp"
 #include "protocols/vote/trustees/review.hpp"
 #include "schemes/elgamal/keys.hpp"
 
@@ -26,9 +27,9 @@ template <ProtocolGroup G>
 class Trustee {
 public:
     Trustee(const G& group, Ledger& ledger, const SecretKey& key, State& state,
-            const Publish& publish, Rng& rng)
+            const Outlet& outlet, Rng& rng)
         : group_(group), ledger_(ledger), election_(ledger.election()), key_(key), state_(state),
-          publish_(publish), rng_(coins_of(election_, key, rng).stream()),
+          outlet_(outlet), rng_(coins_of(election_, key, rng).stream()),
           index_(election_.index_of(key.fingerprint(), Role::trustee)),
           stream_(secret_stream(election_, key, state)),
           secrets_(group.scalars(), election_.rules().threshold, stream_),
@@ -47,45 +48,54 @@ public:
             const Ceremony<G> ceremony(group_, ledger_);
             const std::optional<Standing>& pending = ceremony.pending();
             if (pending && pending->next == Round::commitment) return *pending;
-            require_own(ceremony);
             // Even for a key that is ready, since the others need it to open.
             const Post dealing = ceremony.dealing(index_, secrets_);
             if (ledger_.find(Round::dealing, index_, dealing.digest()) == nullptr) {
                 post(dealing);
                 continue;
             }
-            if (!pending) return {Round::encrypted_ballot};
+            if (!pending) {
+                (void)keep_key(ceremony);
+                outlet_.store(state_);
+                return {Round::encrypted_ballot};
+            }
             if (pending->next == Round::dealing ||
                 std::ranges::count(pending->awaited, index_) == 0) {
                 return *pending;
             }
             const Post verdict = ceremony.verdict(index_, secrets_, rng_);
-            if (verdict.round == Round::confirmation) state_.confirmed = verdict.elements;
+            // A second commitment by anyone will then show as doubled, so one key is confirmed.
+            if (verdict.round == Round::confirmation) (void)keep_key(ceremony);
             post(verdict);
         }
     }
 
-    Standing open(const Objection& object, Progress& progress) {
+    Standing open(const Decide& decide, Progress& progress) {
         const Ceremony<G> ceremony(group_, ledger_);
         require_key(election_, ceremony);
-        require_own(ceremony);
-        const Scalar share = ceremony.share(index_, secrets_);
+        const Scalar share = keep_key(ceremony);
+        outlet_.store(state_);
         Review<G> review(group_, ledger_, ceremony, progress);
-        const BallotList ballots = choose(review, object);
+        Closings& closings = review.closings();
+        const BallotList ballots = state_.opened.empty() ? review.choose(decide) : opened(closings);
+        review.note_left_out(ballots);
+        require_quorum(ballots);
         Urn<G>& urn = review.urn(ballots);
-        if (!review.is_agreed(ballots) &&
-            std::ranges::count(review.closings().signers(ballots), index_) == 0) {
+        keep(state_, election_, ballots.entries(ledger_));
+        outlet_.store(state_);
+        if (!closings.is_agreed(ballots) &&
+            std::ranges::count(closings.signers(ballots), index_) == 0) {
             Post closing = election_.draft(Round::closing, index_);
             closing.basis = ceremony.id();
-            state_.closed = closing.elements = ballots.encode();
-            review.closings().take(post(closing));
+            closing.elements = ballots.encode();
+            closings.take(post(closing));
         }
         if (const std::optional<Post> shuffle = urn.shuffle(index_, rng_)) urn.take(post(*shuffle));
-        if (review.is_agreed(ballots) && urn.awaits_opening(index_)) {
+        if (closings.is_agreed(ballots) && urn.awaits_opening(index_)) {
             state_.opened = ballots.encode();
             urn.take(post(urn.opening(index_, share, rng_)));
         }
-        return review.conclude(ballots);
+        return review.standing(ballots);
     }
 
 private:
@@ -100,56 +110,38 @@ private:
 
     const Entry& post(Post post) {
         post.signature = Signer(key_).sign(post.digest(), rng_);
-        std::string name = publish_(state_, post);
+        if (post.round == Round::closing) {
+            const Entry entry{"", post, post.digest()};
+            keep(state_, election_, std::array{&entry});
+        }
+        outlet_.store(state_);
+        std::string name = outlet_.post(post);
         return ledger_.add({std::move(name), std::move(post)});
     }
 
-    void require_own(const Ceremony<G>& ceremony) const {
-        const Bytes& confirmed = state_.confirmed;
-        if (confirmed.empty() || std::ranges::equal(confirmed, ceremony.commitments())) return;
-        std::vector<std::size_t> changed;
-        for (std::size_t at = 0; at < std::min(confirmed.size(), ceremony.commitments().size());
-             ++at) {
-            if (confirmed[at] != ceremony.commitments()[at]) changed.push_back(at / sizeof(Digest));
-        }
-        changed.erase(std::unique(changed.begin(), changed.end()), changed.end());
-        throw Error(Fault::usage,
-                    "you confirmed another key than this board holds: a second commitment was "
-                    "signed by " +
-                        election_.describe(changed, Role::trustee),
-                    "restore the first from a copy of the board, or create a new election");
+    /// Returns the trustee's share.
+    Scalar keep_key(const Ceremony<G>& ceremony) {
+        auto share = ceremony.share(index_, secrets_);
+        keep(state_, election_, ceremony.posts());
+        keep(state_, election_, share.dealings);
+        return std::move(share.value);
     }
 
-    /// The ballots to work on, if the state allows any.
-    BallotList choose(Review<G>& review, const Objection& object) const {
-        BallotList offered = review.ballots();
-        if (!state_.opened.empty()) {
-            BallotList opened = BallotList::decode(election_, state_.opened);
-            if (const std::string missing = opened.describe_missing(ledger_); !missing.empty()) {
-                throw ballots_removed("you opened", missing);
-            }
-            if (offered == opened || !review.is_agreed(offered)) return opened;
-            throw Error(Fault::usage,
-                        "you have opened one set of ballots, and this board asks for another",
-                        "compare boards with the other trustees; two totals would reveal the votes "
-                        "in which they differ");
-        }
-        if (review.is_agreed(offered)) return offered;
+    [[nodiscard]] BallotList opened(const Closings& closings) const {
+        BallotList own = BallotList::decode(election_, state_.opened);
+        if (closings.is_agreed(own) || closings.agreed().empty()) return own;
+        throw Error(Fault::usage,
+                    "you have decrypted one set of ballots, and this board asks for another",
+                    "compare boards with the other trustees; two totals would reveal the votes in "
+                    "which they differ");
+    }
 
-        const BallotList closed = BallotList::decode(election_, state_.closed);
-        if (const std::string missing = closed.describe_missing(ledger_); !missing.empty()) {
-            object(ballots_removed("you closed", missing));
-        }
-        for (const auto& [closing, missing] : review.closings().with_missing_ballots()) {
-            object(ballots_removed(
-                election_.describe(closing->post.author, Role::trustee) + " closed", missing));
-        }
+    void require_quorum(const BallotList& ballots) const {
         const std::size_t quorum = election_.rules().quorum;
-        if (offered.size() >= quorum) return offered;
-        (void)review.conclude(offered);
+        if (ballots.size() >= quorum) return;
         throw Error(
             Fault::usage,
-            "only " + std::to_string(offered.size()) + " of " + std::to_string(election_.size()) +
+            "only " + std::to_string(ballots.size()) + " of " + std::to_string(election_.size()) +
                 " voters have a ballot that counts, and the quorum is " + std::to_string(quorum),
             "wait for more ballots, and find out whether any was taken off the board",
             Topic::board_status);
@@ -160,7 +152,7 @@ private:
     const Election& election_;
     const SecretKey& key_;
     State& state_;
-    const Publish& publish_;
+    const Outlet& outlet_;
     Rng rng_;
     std::size_t index_;
     Rng stream_; ///< the same on every run, so that a lost commitment can be made again
@@ -168,19 +160,44 @@ private:
     Post commitment_;
 };
 
-} // namespace
-
-Standing set_up(Ledger& ledger, const SecretKey& key, State& state, const Publish& publish,
-                Rng& rng) {
+Standing verify_board(Ledger& ledger, bool wants_result, Progress& progress) {
     return elgamal::visit_group(ledger.election().scheme(), [&](const auto& group) {
-        return Trustee(group, ledger, key, state, publish, rng).set_up();
+        const Ceremony ceremony(group, ledger);
+        if (ceremony.pending()) return *ceremony.pending();
+        Review review(group, ledger, ceremony, progress);
+        const BallotList ballots = review.leading();
+        review.note_left_out(ballots);
+        Standing standing = review.standing(ballots);
+        if (standing.is_open && wants_result)
+            standing.result = review.urn(ballots).result(progress);
+        return standing;
     });
 }
 
-void require_voting(Ledger& ledger) {
+} // namespace
+
+void restore(Ledger& ledger, const State& state, const Publish& publish) {
+    for (Post& post : kept_posts(state, ledger.election())) {
+        const Digest digest = post.digest();
+        if (ledger.find(post.round, post.author, digest) != nullptr) continue;
+        ledger.election().authenticate(post, digest);
+        std::string name = publish(post);
+        ledger.add({std::move(name), std::move(post)});
+    }
+}
+
+Standing set_up(Ledger& ledger, const SecretKey& key, State& state, const Outlet& outlet,
+                Rng& rng) {
+    return elgamal::visit_group(ledger.election().scheme(), [&](const auto& group) {
+        return Trustee(group, ledger, key, state, outlet, rng).set_up();
+    });
+}
+
+void require_voting(Ledger& ledger, State& state) {
     const Digest key = elgamal::visit_group(ledger.election().scheme(), [&](const auto& group) {
         const Ceremony ceremony(group, ledger);
         require_key(ledger.election(), ceremony);
+        keep(state, ledger.election(), ceremony.posts());
         return ceremony.id();
     });
     if (Closings(ledger, key).agreed().empty()) return;
@@ -201,20 +218,19 @@ Post cast(Ledger& ledger, const SecretKey& key, std::uint64_t answer, Rng& rng) 
     return post;
 }
 
-Standing open(Ledger& ledger, const SecretKey& key, State& state, const Publish& publish,
-              const Objection& object, Rng& rng, Progress& progress) {
+Standing open(Ledger& ledger, const SecretKey& key, State& state, const Outlet& outlet,
+              const Decide& decide, Rng& rng, Progress& progress) {
     return elgamal::visit_group(ledger.election().scheme(), [&](const auto& group) {
-        return Trustee(group, ledger, key, state, publish, rng).open(object, progress);
+        return Trustee(group, ledger, key, state, outlet, rng).open(decide, progress);
     });
 }
 
 Standing audit(Ledger& ledger, Progress& progress) {
-    return elgamal::visit_group(ledger.election().scheme(), [&](const auto& group) {
-        const Ceremony ceremony(group, ledger);
-        if (ceremony.pending()) return *ceremony.pending();
-        Review review(group, ledger, ceremony, progress);
-        return review.conclude(review.ballots());
-    });
+    return verify_board(ledger, false, progress);
+}
+
+Standing count(Ledger& ledger, Progress& progress) {
+    return verify_board(ledger, true, progress);
 }
 
 std::string describe_wait(const Election& election, const Standing& standing) {

@@ -78,10 +78,10 @@ std::vector<std::size_t> Urn<G>::openers() const {
 }
 
 template <ProtocolGroup G>
-Standing Urn<G>::standing(Progress& progress) const {
+Standing Urn<G>::standing() const {
     const bool is_mixing = !is_ready(best());
     const std::vector<std::size_t> done = is_mixing ? best().mixers : openers();
-    if (is_open()) return {.next = Round::opening, .result = result(progress)};
+    if (is_open()) return {.next = Round::opening, .is_open = true};
     return {is_mixing ? Round::shuffle : Round::opening, other_trustees(ledger_.election(), done),
             rules_.threshold - done.size()};
 }
@@ -125,8 +125,10 @@ std::optional<Post> Urn<G>::shuffle(std::size_t trustee, Rng& rng) const {
     });
     if (pile == piles_.end()) return std::nullopt;
     Post post = ledger_.election().draft(Round::shuffle, trustee);
+    // So that not even a generator that repeats gives two lists one order.
+    Rng coins = Hash("vote-shuffle-coins").add(pile->id).add(rng.draw<Seed>().view()).stream();
     auto shuffled =
-        proofs::shuffle(group_, ledger_.context_of(post), ceremony_.key(), pile->list, rng);
+        proofs::shuffle(group_, ledger_.context_of(post), ceremony_.key(), pile->list, coins);
     post.basis = pile->id;
     post.elements = std::move(shuffled.output.encoding);
     post.proof = std::move(shuffled.proof);

@@ -20,7 +20,6 @@ public:
     Urn(const G& group, Ledger& ledger, const Ceremony<G>& ceremony, const BallotBox<G>& box,
         BallotList ballots);
 
-    [[nodiscard]] const BallotList& ballots() const { return ballots_; }
     /// Whether the post rests on these ballots, or on a true shuffle of them.
     [[nodiscard]] bool bears(const Post& post) const;
     /// For a new shuffle or opening.
@@ -29,8 +28,10 @@ public:
     /// Those who have opened the list that is nearest to a result.
     [[nodiscard]] std::vector<std::size_t> openers() const;
     [[nodiscard]] bool is_open() const { return best().parts.size() >= rules_.threshold; }
-    /// What is still to do, were the ballots agreed on; or else the result.
-    [[nodiscard]] Standing standing(Progress& progress) const;
+    /// What is still to do, were the ballots agreed on.
+    [[nodiscard]] Standing standing() const;
+    /// It must be open.
+    [[nodiscard]] Result result(Progress& progress) const;
 
     /// An unsigned post, if the trustee's shuffle would bring the result nearer.
     [[nodiscard]] std::optional<Post> shuffle(std::size_t trustee, Rng& rng) const;
@@ -53,7 +54,6 @@ private:
         return pile.mixers.size() == (rules_.is_mixed ? rules_.threshold : 0);
     }
     [[nodiscard]] const Pile& best() const;
-    [[nodiscard]] Result result(Progress& progress) const;
 
     const G& group_;
     Ledger& ledger_;

@@ -1,0 +1,28 @@
+#include "protocols/vote/trustees/keeping.hpp"
+
+#include <set>
+
+namespace pkx::vote {
+
+void keep(State& state, const Election& election, std::span<const Entry* const> entries) {
+    std::set<Digest> known;
+    for (const Post& post : kept_posts(state, election)) known.insert(post.digest());
+    for (const Entry* entry : entries) {
+        const Round round = entry->post.round;
+        if (round == Round::encrypted_ballot && state.kept.size() > most_kept_bytes) continue;
+        if (!known.insert(entry->digest).second) continue;
+        append(state.kept, ByteWriter().text(type_of(round)).blob(entry->post.encode()).view());
+    }
+}
+
+std::vector<Post> kept_posts(const State& state, const Election& election) {
+    std::vector<Post> posts;
+    for (ByteReader reader(state.kept, "the state"); reader.remaining() > 0;) {
+        const std::optional<Round> round = round_of(reader.text());
+        if (!round) throw damaged("the state keeps something that is not a post");
+        posts.push_back(Post::decode(*round, election.scheme().name(), reader.blob()));
+    }
+    return posts;
+}
+
+} // namespace pkx::vote
