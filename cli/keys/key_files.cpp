@@ -174,7 +174,7 @@ void try_secret_keys(const Arguments& arguments, Use use,
     std::erase_if(
         files, [&](const SecretKeyFile& file) { return !scheme_of(file.key).info().serves(use); });
     if (files.empty()) return work(load_secret_key(arguments));
-    std::ranges::stable_partition(files, [](const SecretKeyFile& file) {
+    std::stable_partition(files.begin(), files.end(), [](const SecretKeyFile& file) {
         return std::holds_alternative<SecretKey>(file.key);
     });
     UserHost host(arguments);

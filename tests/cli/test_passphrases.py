@@ -1,9 +1,13 @@
 """Passphrases typed at a terminal."""
 
+import base64
+import hashlib
+import hmac
 import re
 import subprocess
 
 import pytest
+from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from support import ROOT, read, write
 from test_terminal import Terminal
 
@@ -16,6 +20,24 @@ def answer_in_turn(terminal, prompt, answers):
         terminal.watch(lambda count=count: terminal.screen.count(prompt) == count)
         terminal.answer(prompt, typed + b"\n")
     return terminal.finish()
+
+
+def cheaply_locked(content):
+    """An age file under the passphrase, at the least cost that scrypt has."""
+
+    def letters(data):
+        return base64.b64encode(data).rstrip(b"=")
+
+    def derived(salt, label):
+        return hmac.digest(hmac.digest(salt, key, "sha256"), label + b"\1", "sha256")
+
+    key = salt = nonce = bytes(16)
+    lock = hashlib.scrypt(PHRASE, salt=b"age-encryption.org/v1/scrypt" + salt, n=2, r=8, p=1)
+    wrapped = ChaCha20Poly1305(lock[:32]).encrypt(bytes(12), key, None)
+    header = b"age-encryption.org/v1\n-> scrypt %b 1\n%b\n---" % (letters(salt), letters(wrapped))
+    mac = hmac.digest(derived(b"", b"header"), header, "sha256")
+    payload = ChaCha20Poly1305(derived(nonce, b"payload")).encrypt(bytes(11) + b"\1", content, None)
+    return header + b" " + letters(mac) + b"\n" + nonce + payload
 
 
 @pytest.fixture
@@ -37,11 +59,7 @@ def test_a_mistyped_passphrase_gets_another_try(pkx, ssh_key, kind):
         "pkx files": ["--batch", FROZEN / "passphrase.pkx", "copy.pkx"],
     }[kind]
     write("copy.pkx", read(FROZEN / "passphrase.pkx"))
-    if kind == "age key":
-        pkx("keygen", "-o", "k")
-        pkx("encrypt", "--force", "-r", "k.pub", "-o", "m.age", data=b"hi")
-        phrase = ["--passphrase-file", FROZEN / "phrase.txt"]
-        pkx("encrypt", "--format", "age", *phrase, "-o", "locked", "k.key")
+    write("locked", cheaply_locked(read("id")))
     terminal = Terminal("decrypt", "--check", *arguments)
     assert answer_in_turn(terminal, b"Passphrase", [b"wrong", PHRASE]) == 0
     assert terminal.screen.count(b"Try again") == 1

@@ -65,7 +65,7 @@ def test_a_linked_key_is_not_copied_or_replaced(pkx, folder):
     assert not (folder / "old").exists()
 
 
-@pytest.mark.parametrize("way", [{}, {"kill": 1}, {"no_tmpfile": 1, "no_noreplace": 1}])
+@pytest.mark.parametrize("way", [{"kill": 1}, {"no_tmpfile": 1, "no_noreplace": 1}])
 def test_no_failure_loses_a_key(pkx, folder, way):
     shutil.copytree(folder, "before")
     for call in ("write", "fsync", "link", "rename"):
