@@ -39,7 +39,7 @@ pkx_layer(pkx_engine src)
 target_include_directories(pkx_engine PUBLIC src)
 target_link_libraries(pkx_engine PUBLIC
     $<IF:$<BOOL:$<TARGET_PROPERTY:PKX_POSIX>>,pkx_platform_posix,pkx_platform>
-    pkx::sodium pkx::ecm pkx::crypto pkx::gcrypt pkx::unistring pkx::openmp)
+    pkx::sodium pkx::decaf pkx::ecm pkx::crypto pkx::gcrypt pkx::unistring pkx::openmp)
 
 pkx_layer(pkx_formats formats)
 target_link_libraries(pkx_formats PUBLIC pkx_engine pkx::csv nlohmann_json::nlohmann_json)

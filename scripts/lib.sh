@@ -62,6 +62,7 @@ libraries=(libgmp-dev libsodium-dev libssl-dev zlib1g-dev libzstd-dev libgcrypt2
 
 need_build_packages() {
     need_packages g++ cmake make ninja-build libcli11-dev nlohmann-json3-dev "${libraries[@]}"
+    if is_offered 1 libdecaf-dev; then need_packages libdecaf-dev; fi
     if [[ ! -v CXX && $(c++ -dumpversion) == 11 ]]; then # as on Ubuntu 22.04
         need_packages g++-12
         export CXX=g++-12
@@ -80,7 +81,7 @@ need_test_packages() {
     need_build_packages
     need_catch2
     need_packages valgrind jq time man-db zsh fish openssh-server \
-        openssh-client acl strace util-linux fuse3 exfat-fuse exfatprogs rclone
+        openssh-client git parallel acl strace util-linux fuse3 exfat-fuse exfatprogs rclone
     need_python -r tests/requirements.txt
     need_chezmoi
     need_age && return

@@ -1,10 +1,14 @@
 """The calculator, tallies and votes, through the real binary."""
 
+import ctypes
+import ctypes.util
 import random
+import statistics
 import sys
+import time
 from pathlib import Path
 
-from .tools import ROOT, Targets, digits, duration, medians, peak_mib, peer_times, race, sh, table
+from .tools import ROOT, Targets, digits, duration, medians, once, peak_mib, peer_times, race, sh, table
 
 GROUPS = ("ristretto255", "t30-q128", "t30-q32")
 VALUES = 100_000
@@ -59,9 +63,46 @@ def tallies(targets: Targets, group: str) -> None:
     sh(f"seq {VALUES} > numbers; pkx tally encrypt {flags} --force -o list numbers")
     steps = {"encrypt": f"{flags} numbers", "mix": f"{flags} list", "add": "list"}
     times = race(*(f"pkx tally {step} --threads 1 {rest}" for step, rest in steps.items()), runs=1)
-    for step, time in zip(steps, times, strict=True):
+    for step, seconds in zip(steps, times, strict=True):
         job = f"`tally {step}`, `{group}`, one thread, each of 100,000"
-        targets.within(job, time / VALUES, "one exponentiation", power_of(group), 3)
+        targets.within(job, seconds / VALUES, "one exponentiation", power_of(group), 3)
+
+
+def sodium_multiplication() -> float:
+    """The seconds of one crypto_scalarmult_ristretto255, less the cost of calling it from here."""
+    sodium = ctypes.CDLL(ctypes.util.find_library("sodium"))
+    point, out = ctypes.create_string_buffer(32), ctypes.create_string_buffer(32)
+    scalar = random.Random(0).randbytes(32)
+    sodium.crypto_scalarmult_ristretto255_base(point, scalar)
+
+    def each(name: str) -> float:
+        function, start = getattr(sodium, name), time.perf_counter()
+        for _ in range(500):
+            function(out, scalar, point)
+        return (time.perf_counter() - start) / 500
+
+    return statistics.median(
+        each("crypto_scalarmult_ristretto255") - each("crypto_verify_32") for _ in range(9)
+    )
+
+
+def proved_tallies(targets: Targets) -> None:
+    sh("pkx keygen -q -s elgamal -o proved")
+    sh(f"seq {VALUES} | pkx tally encrypt -r proved.pub -o proved.tally")
+    for job, command, target, runs in (
+        ("`tally mix` with its proof", "mix -r proved.pub --force --transcript t proved.tally", 5, 1),
+        ("`tally verify` of that", "verify t", 2.5, 1),
+        ("`tally add` with its checks", "add proved.tally", 0.5, 3),
+    ):
+        before = sodium_multiplication()
+        one, two = (
+            statistics.median(once(f"pkx tally {command} --threads {n}") for _ in range(runs))
+            for n in (1, 2)
+        )
+        unit = (before + sodium_multiplication()) / 2
+        each = f"{job}, one thread, each of 100,000"
+        targets.within(each, one / VALUES, "one multiplication of libsodium's", unit, target)
+        targets.faster(f"{job}, two threads, all 100,000", two, "one thread", one, 1.8)
 
 
 def election(targets: Targets, group: str) -> list[str]:
@@ -69,10 +110,10 @@ def election(targets: Targets, group: str) -> list[str]:
     sh(f"pkx vote create -q -s elgamal:{group} --allow-weak --question Yes? -R roster {board}")
     for step in ("register", "prepare", "cast --choice yes"):
         sh(f"for key in voter*.key; do pkx vote {step} -q --allow-weak -i $key {board}; done")
-    (time,) = race(f"pkx vote count --threads 1 {board}", runs=3)
+    (seconds,) = race(f"pkx vote count --threads 1 {board}", runs=3)
     powers = 2 * VOTERS**2 + 10 * VOTERS
     job = f"`vote count` of 50 voters, `{group}`, one thread"
-    targets.within(job, time, f"its {powers:,} exponentiations", powers * power_of(group), 1.5)
+    targets.within(job, seconds, f"its {powers:,} exponentiations", powers * power_of(group), 1.5)
     size = sum(path.stat().st_size for path in Path(board).glob("*-1.pkx"))
     return [f"`{group}`", f"{8 * size / VOTERS:.0f} L"]
 
@@ -82,6 +123,7 @@ def measure() -> str:
     tables = calculator(targets)
     for group in GROUPS:
         tallies(targets, group)
+    proved_tallies(targets)
     for n in range(VOTERS):
         sh(f"pkx keygen -q -s ed25519 -o voter{n}; pkx pubkey --line voter{n}.pub >> roster")
     sizes = [election(targets, group) for group in GROUPS]

@@ -10,7 +10,7 @@ namespace {
 constexpr std::array<Limb, 4> order{0x5812631a5cf5d3ed, 0x14def9dea2f79cd6, 0, Limb{1} << 60};
 
 /// A table costs about as much as it saves over this many uses.
-constexpr std::size_t uses_before_multiples = 6;
+constexpr std::size_t uses_before_multiples = 2;
 
 /// Calls task(i) for each i below count, in runs that hide the cost of handing them out.
 template <class Task>
@@ -23,11 +23,10 @@ void for_each_encoding(std::size_t count, const Task& task) {
 
 } // namespace
 
-Ristretto255::Ristretto255()
-    : scalars_(order), generator_(Element(curve25519::generator(), true)) {}
+Ristretto255::Ristretto255() : scalars_(order), generator_(ristretto::generator()) {}
 
 void Ristretto255::encode(const Element& a, MutableByteView out) {
-    curve25519::Encoding encoding = curve25519::encode(a.point_);
+    ristretto::Encoding encoding = ristretto::encode(a.point_);
     copy_bytes(encoding, out);
     wipe(encoding);
 }
@@ -36,56 +35,60 @@ std::optional<Ristretto255::Element> Ristretto255::decode(ByteView bytes) {
     if (bytes.size() != encoded_size() || std::ranges::count(bytes, 0) == std::ssize(bytes)) {
         return std::nullopt;
     }
-    const std::optional<curve25519::Point> point = curve25519::decode(bytes.first<32>());
+    const std::optional<ristretto::Point> point = ristretto::decode(bytes.first<32>());
     if (!point) return std::nullopt;
     return Element(*point);
 }
 
 Ristretto255::Element Ristretto255::multiply(const Element& a, const Element& b) {
-    return Element(add(a.point_, b.point_));
+    Element result;
+    add(result.point_, a.point_, b.point_);
+    return result;
 }
 
 ct::Mask Ristretto255::equal(const Element& a, const Element& b) {
-    return curve25519::equal(a.point_, b.point_);
+    return ristretto::equal(a.point_, b.point_);
 }
 
 Ristretto255::Element Ristretto255::invert(const Element& a) {
-    return Element(negate(a.point_));
+    Element result;
+    negate(result.point_, a.point_);
+    return result;
 }
 
 Ristretto255::Element Ristretto255::select(ct::Mask condition, const Element& if_set,
                                            const Element& if_clear) {
-    return Element(curve25519::select(condition, if_set.point_, if_clear.point_));
+    return Element(ristretto::select(condition, if_set.point_, if_clear.point_));
 }
 
 Ristretto255::Element Ristretto255::hash_to_element(const Hash& hash) {
     std::array<std::uint8_t, 64> uniform{};
     hash.stream().fill(uniform);
-    return Element(curve25519::from_uniform_bytes(uniform));
+    return Element(ristretto::from_uniform_bytes(uniform));
 }
 
 Ristretto255::FixedBase Ristretto255::fixed_base(const Element& base) const {
-    return base.is_generator_ ? generator_ : FixedBase(base);
+    return &base == &generator_ ? FixedBase() : FixedBase(base);
 }
 
 Ristretto255::Element Ristretto255::power(const Element& base, const Exponent& exponent) const {
-    return evaluate(std::array{Power<Element>{base, exponent.value}}, curve25519::sum);
+    return evaluate(std::array{Power<Element>{base, exponent.value}}, ristretto::sum);
 }
 
 Ristretto255::Element Ristretto255::power(const FixedBase& fixed, const Scalar& exponent) {
-    const curve25519::Point& point = fixed.base().point_;
+    if (!fixed) return Element(ristretto::multiple_of_generator(exponent));
+    const ristretto::Point& point = fixed->base().point_;
     const auto* table =
-        fixed.table(uses_before_multiples, [&] { return curve25519::MultipleTable(point); });
-    return Element(table != nullptr ? table->multiple(exponent)
-                                    : sum(std::array{curve25519::Multiple{point, exponent}}));
+        fixed->table(uses_before_multiples, [&] { return ristretto::MultipleTable(point); });
+    return Element(table != nullptr ? table->multiple(exponent) : multiple(point, exponent));
 }
 
 Ristretto255::Element Ristretto255::evaluate(std::span<const Power<Element>> powers,
                                              Method method) const {
-    if (powers.size() == 1 && powers[0].base.is_generator_) {
-        return power(generator_, powers[0].exponent);
+    if (powers.size() == 1 && &powers[0].base == &generator_) {
+        return power(FixedBase(), powers[0].exponent);
     }
-    std::vector<curve25519::Multiple> terms;
+    std::vector<ristretto::Multiple> terms;
     terms.reserve(powers.size());
     for (const auto& [base, exponent] : powers) terms.push_back({base.point_, exponent});
     return Element(method(terms));
@@ -94,13 +97,13 @@ Ristretto255::Element Ristretto255::evaluate(std::span<const Power<Element>> pow
 std::vector<Ristretto255::Element>
 Ristretto255::products(std::span<const Product<Element>> batch) const {
     return products_in_pieces(*this, batch, most_powers_with_tables,
-                              [&](auto powers) { return evaluate(powers, curve25519::sum); });
+                              [&](auto powers) { return evaluate(powers, ristretto::sum); });
 }
 
 std::vector<Ristretto255::Element>
 Ristretto255::products_vartime(std::span<const Product<Element>> batch) const {
     return products_in_pieces(*this, batch, most_powers_in_buckets, [&](auto powers) {
-        return evaluate(powers, curve25519::sum_vartime);
+        return evaluate(powers, ristretto::sum_vartime);
     });
 }
 
@@ -112,7 +115,7 @@ SecretBytes Ristretto255::coordinates(const Element& a) {
 
 std::uint64_t Ristretto255::lookup_key(const Element& a) {
     std::uint64_t key = 0;
-    std::memcpy(&key, &curve25519::encode(a.point_)[1], sizeof key); // the first byte is even
+    std::memcpy(&key, &ristretto::encode(a.point_)[1], sizeof key); // the first byte is even
     return key;
 }
 
@@ -131,7 +134,7 @@ std::optional<std::vector<Ristretto255::Element>> Ristretto255::decode_list(Byte
     std::atomic<bool> valid = true;
     for_each_encoding(count, [&](std::size_t i) {
         if (!valid) return;
-        if (const auto point = curve25519::decode(bytes.subspan(i * encoded_size()).first<32>())) {
+        if (const auto point = ristretto::decode(bytes.subspan(i * encoded_size()).first<32>())) {
             list[i].point_ = *point;
         } else {
             valid = false;

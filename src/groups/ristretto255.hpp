@@ -1,7 +1,7 @@
-// The group of RFC 9496. Its elements are kept decoded.
+// The group of RFC 9496.
 #pragma once
 
-#include "arith/curve25519/multiples.hpp"
+#include "arith/ristretto/sums.hpp"
 #include "groups/fixed_base.hpp"
 #include "groups/protocol_group.hpp"
 
@@ -19,11 +19,9 @@ public:
 
     private:
         friend class Ristretto255;
-        explicit Element(const curve25519::Point& point, bool is_generator = false)
-            : point_(point), is_generator_(is_generator) {}
+        explicit Element(const ristretto::Point& point) : point_(point) {}
 
-        curve25519::Point point_;
-        bool is_generator_ = false; // known publicly, so the group's own table applies
+        ristretto::Point point_ = ristretto::identity();
     };
 
     /// Full length: half of it would leave only 2^63 work.
@@ -31,12 +29,13 @@ public:
         Scalar value;
     };
 
-    using FixedBase = TabledBase<Element, curve25519::MultipleTable>;
+    /// Empty for the generator, whose table is the library's.
+    using FixedBase = std::optional<TabledBase<Element, ristretto::MultipleTable>>;
 
     Ristretto255();
 
     [[nodiscard]] const ScalarField& scalars() const { return scalars_; }
-    [[nodiscard]] const Element& generator() const { return generator_.base(); }
+    [[nodiscard]] const Element& generator() const { return generator_; }
     [[nodiscard]] static std::size_t encoded_size() { return 32; }
     static void encode(const Element& a, MutableByteView out);
     [[nodiscard]] static std::optional<Element> decode(ByteView bytes);
@@ -74,12 +73,12 @@ public:
     [[nodiscard]] std::optional<std::pair<Element, Scalar>> decode_pair(ByteView bytes) const;
 
 private:
-    using Method = curve25519::Point (*)(std::span<const curve25519::Multiple>);
+    using Method = ristretto::Point (*)(std::span<const ristretto::Multiple>);
 
     [[nodiscard]] Element evaluate(std::span<const Power<Element>> powers, Method method) const;
 
     ScalarField scalars_;
-    FixedBase generator_;
+    Element generator_; ///< known by its address
 };
 
 static_assert(ProtocolGroup<Ristretto255>);

@@ -122,8 +122,8 @@ public:
 
     ShuffleProver(const G& group, const Context& context, const Element& key, std::size_t count,
                   Rng& rng, Progress& progress)
-        : group_(group), field_(group.scalars()), context_(context), count_(count), rng_(rng),
-          progress_(progress), p_(count, rng), g_(group.fixed_base(group.generator())),
+        : group_(group), field_(group.scalars()), context_(context), key_(key), count_(count),
+          rng_(rng), progress_(progress), p_(count, rng), g_(group.fixed_base(group.generator())),
           a_(group.fixed_base(key)), generators_(mix_generators(group, context, count, progress_)) {
     }
 
@@ -132,7 +132,7 @@ public:
         const Scalars r = random_scalars(rng_);
         Ciphertexts<G> output = reencrypt(input, rho);
         const Bytes c_list = commit_to_permutation(r);
-        const Digest statement = mix_statement(group_, context_, a_.base(), input, output, c_list);
+        const Digest statement = mix_statement(group_, context_, key_, input, output, c_list);
 
         WideScalars weights = mix_weights(field_, statement, count_);
         const Scalar x3 = inner_product(field_, r, weights.reduced());
@@ -229,7 +229,7 @@ private:
             Product<Element>{{g, w.x[0]}}, Product<Element>{{g, w.x[1]}},
             with({g, w.x[2]}, powers_of(generators_, w.v, 1)),
             with({g, minus_w4}, powers_of(output.elements, w.v, 0, 2)),
-            with({a_.base(), minus_w4}, powers_of(output.elements, w.v, 1, 2))};
+            with({key_, minus_w4}, powers_of(output.elements, w.v, 1, 2))};
         Elements<G> list = group_.products(sides);
         list.resize(list_equations + count_);
         for_each_item(count_, group_.power_cost(), progress_, [&](std::size_t i) {
@@ -257,6 +257,7 @@ private:
     const G& group_;
     const ScalarField& field_;
     const Context& context_;
+    const Element& key_;
     std::size_t count_;
     Rng& rng_;
     MeanProgress progress_;

@@ -1,5 +1,4 @@
-// pkx's ristretto255 beside libsodium's.
-#include "arith/curve25519/field.hpp"
+// ristretto255 as pkx builds it, beside libsodium's own functions.
 #include "protocols/elements.hpp"
 #include "support.hpp"
 
@@ -42,40 +41,6 @@ std::vector<Scalar> awkward_scalars(const ScalarField& field, std::size_t count,
     return scalars;
 }
 
-template <unsigned Units>
-mpz_class value_of(const curve25519::Bounded<Units>& a) {
-    mpz_class value;
-    for (std::size_t i = 5; i-- > 0;) value = (value << 51) + Limb{a.v[i]};
-    return value;
-}
-
-TEST_CASE("the field is exact when its limbs are at their bounds") {
-    using namespace curve25519;
-    const mpz_class p = (mpz_class(1) << 255) - 19;
-    const auto is = [&](const Residue& a, const mpz_class& expected) {
-        return std::ranges::max(a.v) <= limb_mask + (1 << 13) &&
-               tower::integer_of(bytes_of_residue(a)) == (expected % p + p) % p;
-    };
-    const std::array<std::uint64_t, 6> edges{
-        0, 1, limb_mask - 18, limb_mask - 19, limb_mask, limb_mask + 1 + (1 << 13)};
-    Rng rng = seeded(1);
-    for (std::size_t trial = 0; trial < 3000; ++trial) {
-        Residue a{};
-        Bounded<8> b{};
-        Bounded<8> c{};
-        for (std::size_t i = 0; i < 5; ++i) {
-            const auto edge = [&] { return edges[trial < 6 ? trial : rng.u64() % 6]; };
-            a.v[i] = edge();
-            b.v[i] = 8 * edge();
-            c.v[i] = 8 * edge();
-        }
-        REQUIRE(tower::integer_of(bytes_of_residue(a)) == value_of(a) % p);
-        REQUIRE(is(b * c, value_of(b) * value_of(c)));
-        REQUIRE(is(square(b), value_of(b) * value_of(b)));
-        REQUIRE(is(carry(a - b), value_of(a) - value_of(b)));
-    }
-}
-
 TEST_CASE("powers, products and hashes on ristretto255 are libsodium's") {
     const Ristretto255& group = curve();
     Bytes g(32);
@@ -86,6 +51,7 @@ TEST_CASE("powers, products and hashes on ristretto255 are libsodium's") {
     Rng rng = seeded(2);
     const CurveElement base = group.hash_to_element(Hash("base"));
     const auto fixed = group.fixed_base(base);
+    const auto of_identity = group.fixed_base(group.identity());
     for (const Scalar& x : awkward_scalars(group.scalars(), 200, rng)) {
         const Hash hash = Hash("test").add(bytes_of(x.limbs()));
         Bytes uniform(64);
@@ -102,6 +68,8 @@ TEST_CASE("powers, products and hashes on ristretto255 are libsodium's") {
         REQUIRE(encoded(group, group.multiply(element, raised)) == sodium_product(a, b));
         REQUIRE(sodium_product(encoded(group, group.invert(element)), a) == Bytes(32));
         REQUIRE(encoded(group, power(group, group.generator(), x)) == sodium_power(g, x));
+        REQUIRE(encoded(group, group.power(of_identity, x)) == Bytes(32));
+        REQUIRE(encoded(group, power(group, group.identity(), x)) == Bytes(32));
         REQUIRE(encoded(group, group.power(fixed, x)) == sodium_power(encoded(group, base), x));
     }
 }
