@@ -7,6 +7,7 @@
 #include "cli/protocols/lists.hpp"
 #include "cli/protocols/progress.hpp"
 #include "cli/protocols/tally_files.hpp"
+#include "core/spelling.hpp"
 #include "formats/lines.hpp"
 
 namespace pkx::cli {
@@ -16,7 +17,27 @@ tally::Unproved unproved_policy(const Arguments& arguments) {
     return arguments.has("allow-unproved") ? tally::Unproved::allowed : tally::Unproved::only_alone;
 }
 
+std::optional<std::string> chosen_round(const Arguments& arguments) {
+    std::optional<std::string> round = arguments.value("round");
+    if (!round || tally::is_round_name(*round)) return round;
+    throw Error(Fault::usage, "--round cannot be " + quote(*round),
+                "use up to 64 ASCII letters, digits, spaces and signs, as in 2027-03");
+}
+
+/// What only the user can say of the inputs: their round, and whether a mix may hold subtotals.
+void require_as_meant(const Arguments& arguments, std::span<const tally::Transcript> account,
+                      bool is_mixed_next, Fault fault) {
+    tally::require_one_round(account, chosen_round(arguments));
+    const tally::Step* sum = tally::mixed_subtotal(account, is_mixed_next);
+    if (sum == nullptr || arguments.has("allow-subtotals")) return;
+    throw Error(fault,
+                sum->name + ": it joins several contributions before a mix, so one of them could "
+                            "mark another, and find it in the output",
+                "mix the contributions themselves, or give --allow-subtotals if that sum is meant");
+}
+
 void encrypt(const Arguments& arguments) {
+    const std::string round = chosen_round(arguments).value_or("");
     Input input(arguments.input_path());
     const PublicKey key = load_recipient(arguments, Use::tally);
     const std::optional<SecretKey> signer = chosen_signing_key(arguments);
@@ -25,13 +46,15 @@ void encrypt(const Arguments& arguments) {
     input.require_unchanged();
     TallyOutput out(arguments, list_size(key.scheme(), 2 * values.size()));
     Rng rng = Rng::system();
-    out.save(tally::contribution_type, with_progress("encrypting", [&](Progress& progress) {
-                 return tally::encrypt(key, values, signer ? &*signer : nullptr, rng, progress);
-             }));
+    out.save(
+        tally::contribution_type, with_progress("encrypting", [&](Progress& progress) {
+            return tally::encrypt(key, values, {round, signer ? &*signer : nullptr}, rng, progress);
+        }));
 }
 
 void add(const Arguments& arguments) {
     auto inputs = read_tally_operands(arguments);
+    tally::require_one_round(inputs, chosen_round(arguments));
     TallyOutput out(arguments, 0, tally::transcript_size(inputs, tally::Origin::sum));
     out.save(tally::list_type, with_progress("adding", [&](Progress& progress) {
                  return tally::add(std::move(inputs), unproved_policy(arguments), progress);
@@ -47,6 +70,7 @@ void mix(const Arguments& arguments) {
     const PublicKey key = load_recipient(arguments, Use::tally);
     const std::optional<SecretKey> signer = chosen_signing_key(arguments);
     auto inputs = read_tally_operands(arguments, most_list_items);
+    require_as_meant(arguments, inputs, true, Fault::usage);
     TallyOutput out(arguments, list_size(key.scheme(), 2 * tally::total_count(inputs)),
                     tally::transcript_size(inputs, tally::Origin::mix));
     const tally::Unproved unproved = unproved_policy(arguments);
@@ -58,24 +82,34 @@ void mix(const Arguments& arguments) {
              }));
 }
 
+/// One for each key, also in a list of keys.
 std::vector<tally::Party> parties_of(const Arguments& arguments, std::string_view option) {
     std::vector<tally::Party> parties;
     for (const std::string& value : arguments.values(option)) {
         const Arguments one({{std::string(option), {value}}}, {});
-        parties.push_back({value, [keys = chosen_signers(one, {option}).value()](
-                                      const PublicKey& signer) { return keys.includes(signer); }});
+        const Signers signers = chosen_signers(one, {option}).value();
+        const std::vector<PublicKey>& keys = signers.own_keys();
+        if (keys.empty() || std::ranges::any_of(signers.ssh_keys(), &ssh::PublicKey::is_rsa)) {
+            throw Error(Fault::usage, value + ": it holds an RSA key, which cannot sign in a tally",
+                        "give Ed25519 keys of SSH's, or keys of pkx's");
+        }
+        for (const PublicKey& key : keys) {
+            parties.push_back(
+                {keys.size() == 1 ? value : abbreviated(key.fingerprint()) + " in " + value,
+                 [only = Signers(key)](const PublicKey& signer) { return only.includes(signer); }});
+        }
     }
     return parties;
 }
 
 std::string steps_table(std::span<const tally::Transcript> account) {
-    std::vector<Row> rows{{"STEP", "KIND", "LISTS TAKEN", "VALUES", "SIGNED BY"}};
+    std::vector<Row> rows{{"STEP", "KIND", "LISTS TAKEN", "VALUES", "SIGNED BY", "ROUND"}};
     for_each_step(account, [&](const tally::Step& step, auto /*inputs*/) {
         rows.push_back({std::to_string(rows.size()), std::string(name_of(step.origin)),
                         std::to_string(step.inputs), std::to_string(step.list.count),
-                        step.signer ? to_hex(step.signer->fingerprint()) : "nobody"});
+                        step.signer ? to_hex(step.signer->fingerprint()) : "nobody", step.round});
     });
-    return table_text("rlrrl", rows);
+    return table_text("rlrrll", rows);
 }
 
 void verify(const Arguments& arguments) {
@@ -89,6 +123,7 @@ void verify(const Arguments& arguments) {
     }
     const auto account = with_progress(
         "verifying", [&](Progress& progress) { return tally::verify(std::move(files), progress); });
+    require_as_meant(arguments, account, false, Fault::bad_input);
     if (!contributors.empty()) tally::require_contributors(account, contributors);
     tally::require_mixers(account, mixers);
     print(steps_table(account));
@@ -130,6 +165,14 @@ Option transcript_option(std::string_view help) {
     return {"transcript", 0, "OUT", help, Offer::files};
 }
 
+Option round_option(std::string_view help = "Require that every contribution is for this round") {
+    return {"round", 0, "ID", help};
+}
+
+Option allow_subtotals_option() {
+    return {"allow-subtotals", 0, "", "Accept a sum of several contributions as a value in a mix"};
+}
+
 Option allow_unproved_option() {
     return {"allow-unproved", 0, "", "Join lists without a proof, if you trust whoever made them"};
 }
@@ -143,6 +186,7 @@ Command encrypt_subcommand() {
                         "from anyone else's. A number is plain digits, from 0 to 2^48 - 1. Blank "
                         "lines and spaces are ignored."},
         .options = {recipient_option("Encrypt to this elgamal public key, a file or a line"),
+                    round_option("Name the tally that this is for, so that it counts in no other"),
                     sign_option("Sign the contribution with this secret key"), output_option(),
                     armor_option(), format_option()},
         .operands = {"[FILE]", 0, 1},
@@ -167,7 +211,7 @@ Command add_subcommand() {
         .options = {output_option(),
                     transcript_option(
                         "Also write the inputs and the sum to OUT, for 'pkx tally verify'"),
-                    allow_unproved_option(), armor_option(), format_option()},
+                    round_option(), allow_unproved_option(), armor_option(), format_option()},
         .operands = {"[FILE...]", 0, Operands::any_number},
         .examples =
             {{"Add two lists", "pkx tally add -o total.tally north.tally south.tally"},
@@ -193,7 +237,8 @@ Command mix_subcommand() {
                     transcript_option(
                         "Also write the inputs, the result and a proof of shuffle to OUT"),
                     sign_option("Sign this mix, in the transcript, with this secret key"),
-                    allow_unproved_option(), armor_option(), format_option()},
+                    round_option(), allow_subtotals_option(), allow_unproved_option(),
+                    armor_option(), format_option()},
         .operands = {"[FILE...]", 0, Operands::any_number},
         .examples =
             {{"Pass two lists through two mixers",
@@ -221,8 +266,12 @@ Command verify_subcommand() {
                         "With --from, there must be exactly one contribution signed by each of "
                         "those keys, and no other. With --mixer, each of those keys must have "
                         "signed a mix of all the contributions."},
-        .options = {from_option("Require a contribution signed by this key"),
-                    {"mixer", 0, "PUB", "Require a mix signed by this key", Offer::files, true},
+        .options = {from_option(
+                        "Require a contribution signed by this key, or by each in this list"),
+                    {"mixer", 0, "PUB", "Require a mix signed by this key, or by each in this list",
+                     Offer::files, true},
+                    round_option(),
+                    allow_subtotals_option(),
                     {"recipient", 'r', "PUB", "Require that the lists are under this key",
                      Offer::files}},
         .operands = {"[FILE...]", 0, Operands::any_number},

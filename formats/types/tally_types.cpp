@@ -6,7 +6,8 @@ namespace pkx {
 std::vector<ObjectType> tally_types() {
     using enum Field::Kind;
     const auto and_a_step = [](std::vector<Field> fields) {
-        fields.insert(fields.end(), {{"count", u32},
+        fields.insert(fields.end(), {{"round", text},
+                                     {"count", u32},
                                      {"elements", blob},
                                      {"proof", blob},
                                      {"signer_scheme", text},

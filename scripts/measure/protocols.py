@@ -1,14 +1,24 @@
 """The calculator, tallies and votes, through the real binary."""
 
-import ctypes
-import ctypes.util
 import random
 import statistics
 import sys
-import time
 from pathlib import Path
 
-from .tools import ROOT, Targets, digits, duration, medians, once, peak_mib, peer_times, race, sh, table
+from . import elections
+from .tools import (
+    ROOT,
+    Targets,
+    digits,
+    duration,
+    medians,
+    once,
+    peak_mib,
+    peer_times,
+    race,
+    sh,
+    table,
+)
 
 GROUPS = ("ristretto255", "t30-q128", "t30-q32")
 VALUES = 100_000
@@ -68,38 +78,25 @@ def tallies(targets: Targets, group: str) -> None:
         targets.within(job, seconds / VALUES, "one exponentiation", power_of(group), 3)
 
 
-def sodium_multiplication() -> float:
-    """The seconds of one crypto_scalarmult_ristretto255, less the cost of calling it from here."""
-    sodium = ctypes.CDLL(ctypes.util.find_library("sodium"))
-    point, out = ctypes.create_string_buffer(32), ctypes.create_string_buffer(32)
-    scalar = random.Random(0).randbytes(32)
-    sodium.crypto_scalarmult_ristretto255_base(point, scalar)
-
-    def each(name: str) -> float:
-        function, start = getattr(sodium, name), time.perf_counter()
-        for _ in range(500):
-            function(out, scalar, point)
-        return (time.perf_counter() - start) / 500
-
-    return statistics.median(
-        each("crypto_scalarmult_ristretto255") - each("crypto_verify_32") for _ in range(9)
-    )
-
-
 def proved_tallies(targets: Targets) -> None:
     sh("pkx keygen -q -s elgamal -o proved")
     sh(f"seq {VALUES} | pkx tally encrypt -r proved.pub -o proved.tally")
     for job, command, target, runs in (
-        ("`tally mix` with its proof", "mix -r proved.pub --force --transcript t proved.tally", 5, 1),
+        (
+            "`tally mix` with its proof",
+            "mix -r proved.pub --force --transcript t proved.tally",
+            5,
+            1,
+        ),
         ("`tally verify` of that", "verify t", 2.5, 1),
         ("`tally add` with its checks", "add proved.tally", 0.5, 3),
     ):
-        before = sodium_multiplication()
+        before = elections.sodium_multiplication()
         one, two = (
             statistics.median(once(f"pkx tally {command} --threads {n}") for _ in range(runs))
             for n in (1, 2)
         )
-        unit = (before + sodium_multiplication()) / 2
+        unit = (before + elections.sodium_multiplication()) / 2
         each = f"{job}, one thread, each of 100,000"
         targets.within(each, one / VALUES, "one multiplication of libsodium's", unit, target)
         targets.faster(f"{job}, two threads, all 100,000", two, "one thread", one, 1.8)
@@ -107,8 +104,8 @@ def proved_tallies(targets: Targets) -> None:
 
 def election(targets: Targets, group: str) -> list[str]:
     board = f"board-{group}"
-    sh(f"pkx vote create -q -s elgamal:{group} --allow-weak --question Yes? -R roster {board}")
-    for step in ("register", "prepare", "cast --choice yes"):
+    create = f"pkx vote create -q -s elgamal:{group} --allow-weak --question Yes? -R roster {board}"
+    for step in (f"register --election {sh(create).strip()}", "prepare", "cast --choice yes"):
         sh(f"for key in voter*.key; do pkx vote {step} -q --allow-weak -i $key {board}; done")
     (seconds,) = race(f"pkx vote count --threads 1 {board}", runs=3)
     powers = 2 * VOTERS**2 + 10 * VOTERS
@@ -127,5 +124,6 @@ def measure() -> str:
     for n in range(VOTERS):
         sh(f"pkx keygen -q -s ed25519 -o voter{n}; pkx pubkey --line voter{n}.pub >> roster")
     sizes = [election(targets, group) for group in GROUPS]
+    elections.count(targets)
     heading = ["Group", "Bits that one of L = 50 voters posts, envelopes included (paper: 1253 L)"]
     return f"{targets}\n\n{tables}\n\n{table(heading, sizes)}"

@@ -38,6 +38,7 @@ class Step:
     proof: bytes = b""
     signer: bytes = b""
     signature: bytes = b""
+    round: bytes = b""
 
     def taken(self):
         return [pair for step in self.inputs for pair in step.ciphertexts]
@@ -48,15 +49,15 @@ class Step:
     def encode(self):
         parts = (list_bytes(self.ciphertexts), self.proof, b"ed25519" if self.signer else b"")
         parts += (self.signer, self.signature)
-        return u32(len(self.ciphertexts)) + b"".join(map(blob, parts))
+        return blob(self.round) + u32(len(self.ciphertexts)) + b"".join(map(blob, parts))
 
     @classmethod
     def decode(cls, reader, origin, inputs):
-        count = reader.u32()
+        round_name, count = reader.blob(), reader.u32()
         ciphertexts = proofs.ciphertexts_of(reader.blob(), count)
         proof, scheme, signer, signature = (reader.blob() for _ in range(4))
         require(scheme == (b"ed25519" if signer else b""), "an unknown signer")
-        return cls(origin, ciphertexts, inputs, proof, signer, signature)
+        return cls(origin, ciphertexts, inputs, proof, signer, signature, round_name)
 
 
 class Tally:
@@ -67,14 +68,16 @@ class Tally:
         self.recipient = fingerprint_of(SCHEME, key)
         self.a = key[64:96]
 
-    def context(self, signer):
+    def context(self, signer, round_name=b""):
         prover = fingerprint_of(b"ed25519", signer) if signer else proofs.NOBODY
-        return proofs.Context(self.recipient, prover)
+        return proofs.Context(labelled_hash("tally-round", self.recipient, round_name), prover)
 
     def digest(self, step):
         parts = (u64(len(step.ciphertexts)), list_bytes(step.ciphertexts), step.proof)
         taken = (list_bytes(each.ciphertexts) for each in step.inputs)
-        return self.context(step.signer).hash("tally-step", step.origin.encode(), *parts, *taken)
+        return self.context(step.signer, step.round).hash(
+            "tally-step", step.origin.encode(), *parts, *taken
+        )
 
     def signed(self, step, name):
         step.signer = public_key(name)
@@ -137,7 +140,7 @@ class Tally:
         return len(step.signature) == 64 and SODIUM.crypto_sign_verify_detached(*arguments) == 0
 
     def is_true(self, step):
-        context, taken = self.context(step.signer), step.taken()
+        context, taken = self.context(step.signer, step.round), step.taken()
         if step.origin == "contribution":
             return not taken and proofs.verify_knowledge(context, step.ciphertexts, step.proof)
         if step.origin == "mix":
@@ -145,10 +148,17 @@ class Tally:
         return step.origin == "sum" and step.ciphertexts == [total_of(taken)]
 
     def first_fault(self, name):
-        """The number of the first step that is unproved, false or a repeat, or else None."""
-        seen = set()
-        for number, step in enumerate(self.load(name).tree(), 1):
+        """The number of the first step that is unproved, false, of another round, a repeat or a
+        subtotal in a mix, or else None."""
+        steps, seen = self.load(name).tree(), set()
+        mixes = [step for step in steps if step.origin == "mix" and len(step.ciphertexts) > 1]
+        for number, step in enumerate(steps, 1):
             if (step.signer and not self.is_signed(step)) or not self.is_true(step):
+                return number
+            if not step.inputs and step.round != steps[0].round:
+                return number
+            is_subtotal = step.origin == "sum" and sum(not s.inputs for s in step.tree()) > 1
+            if is_subtotal and any(s is step for mix in mixes for s in mix.tree()):
                 return number
             for d, _ in [] if step.inputs else step.ciphertexts:
                 if d in seen:

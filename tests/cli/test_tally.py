@@ -58,7 +58,7 @@ def test_t30_lists_have_the_papers_size(pkx, count, symbols):
 
 def test_bytes_are_as_documented_and_survive_conversion(pkx, office):
     data = encrypt(pkx, [5, 2**48 - 1])
-    d1, e1, d2, e2 = split(Frame.decode("tally-contribution", data).body[40:168])
+    d1, e1, d2, e2 = split(Frame.decode("tally-contribution", data).body[44:172])
     a = key_exponent("office", "tally")
     assert (e1, e2) == (product((G, 5), (d1, a)), product((G, 2**48 - 1), (d2, a)))
     for spelling in ("json", "armor"):
@@ -160,7 +160,7 @@ def test_lists_too_long_together_are_refused_before_any_work(pkx, office):
     claim = struct.pack("<I", 600_000)
     for name in "ab":
         data = encrypt(pkx, [1])
-        write(name, rewrite("tally-contribution", data, lambda b: b[:32] + claim + b[36:]))
+        write(name, rewrite("tally-contribution", data, lambda b: b[:36] + claim + b[40:]))
     pkx.refuses(4, "past the limit of 1,000,000", "tally", "mix", "-r", "office.pub", "a", "b")
 
 

@@ -49,25 +49,25 @@ def mix(pkx, name, *inputs):
 
 def refused_everywhere(pkx, words, *files):
     before = folder_state()
-    for command in (("tally", "add"), MIX, (*MIX, "--transcript", "new"), VERIFY):
+    for command in (("tally", "add"), MIX, (*MIX, "--transcript", "unwritten"), VERIFY):
         assert pkx.refuses(4, words, *command, *files).stdout == b""
     assert folder_state() == before
 
 
 def test_honest_work_passes_both_verifiers(pkx, model):
     model.save("eve", model.contribution("eve", 30))
-    pkx("tally", "add", "--transcript", "sum.t", "-o", "sum", "ben", "eve")
-    model.save("one.t", model.mix("one", [model.load("ann"), model.load("sum.t")]))
+    pkx("tally", "add", "--transcript", "sum.t", "-o", "sum", "ben")
+    model.save("one.t", model.mix("one", [model.load(n) for n in ("ann", "eve", "sum.t")]))
     mix(pkx, "two", "one.t")
     assert model.first_fault("two.t") is None
-    assert opened(pkx, read("two")) == [41, 4217]
+    assert opened(pkx, read("two")) == [11, 30, 4217]
     assert mode_of("two.t") == 0o600
 
     roster = [f"--from={name}.pub" for name in PEOPLE[:3]] + ["--mixer=one.pub", "--mixer=two.pub"]
     done = pkx(*VERIFY, "-r", "office.pub", *roster, "ann", "sum.t", "one.t", "two.t", "two")
     rows = [line.split() for line in done.stdout.decode().splitlines()[1:]]
     assert [row[1] for row in rows] == [*["contribution"] * 3, "sum", "mix", "mix"]
-    assert rows[-1][2:] == ["1", "2", pkx.json("inspect", "--json", "two.pub")["fingerprint"]]
+    assert rows[-1][2:] == ["1", "3", pkx.json("inspect", "--json", "two.pub")["fingerprint"]]
     for spelling in ("json", "armor"):
         text = pkx("convert", "--format", spelling, "two.t").stdout
         assert pkx(*VERIFY, data=text).stdout == done.stdout
@@ -91,7 +91,19 @@ def test_a_sum_of_a_victims_list_is_no_contribution(pkx, model):
     for command in (("tally", "add"), MIX):
         pkx.refuses(2, "marked: nothing shows how", *command, "ann", "ben", "marked")
     repeat = f"ciphertext 1 of marked.t, step 1 (contribution, {signed_by('ann')}) repeats"
-    pkx.refuses(4, f"{repeat} ciphertext 1 of ann", *MIX, "ann", "ben", "marked.t")
+    pkx.refuses(4, f"{repeat} ciphertext 1 of ann", "tally", "add", "ann", "ben", "marked.t")
+
+    # Whoever holds back the victim's own file leaves nothing to repeat.
+    subtotal = "step 3 (sum): it joins several contributions before a mix"
+    pkx.refuses(2, f"marked.t, {subtotal}", *MIX, "marked.t", "ben")
+    mix(pkx, "one", "--allow-subtotals", "marked.t", "ben")
+    assert model.first_fault("one.t") == 3
+    pkx.refuses(4, f"one.t, {subtotal}", *VERIFY, "ann", "one.t")
+    pkx.refuses(2, f"one.t, {subtotal}", *MIX, "one.t")
+    pkx(*VERIFY, "--allow-subtotals", "one.t")
+    mix(pkx, "two", "ann")
+    pkx("tally", "add", "--transcript", "late.t", "two.t", "marker")
+    pkx.refuses(2, "late.t, step 4 (sum): it joins several", *MIX, "late.t", "ben")
 
     # Nor does a mix of it hide where it came from.
     shell("pkx tally mix -r office.pub ann | pkx tally add --transcript hidden.t -o hidden")
@@ -121,6 +133,27 @@ def test_a_copy_is_refused_whoever_signs_it(pkx, model):
     model.save("one.t", model.mix("one", [model.load(name) for name in ("ann", "ben", "ann")]))
     assert model.first_fault("one.t") == 3
     refused_everywhere(pkx, "of one.t, step 3 (contribution", "one.t")
+
+
+def test_a_contribution_counts_in_its_own_round_alone(pkx, model):
+    for name, round_name in (("old", "May"), ("new", "June"), ("also", "June")):
+        options = ("--round", round_name, "--sign", "eve.key", "-o", name)
+        pkx("tally", "encrypt", "-r", "office.pub", *options, data=b"1")
+    mix(pkx, "one", "--round", "June", "new", "also")
+    assert model.first_fault("one.t") is None
+    assert pkx(*VERIFY, "--round", "June", "one.t").stdout.count(b"June") == 2
+    words = f"old, {signed_by('eve')}: it is of the round 'May', not of the round 'June'"
+    refused_everywhere(pkx, words, "new", "old")
+    refused_everywhere(pkx, words, "--round", "June", "old")
+    refused_everywhere(pkx, "it is of no named round", "new", "ann")
+    pkx.refuses(4, "one: nothing shows which round", *MIX, "--round", "June", "one")
+    model.save("two.t", model.mix("two", [model.load("new"), model.load("old")]))
+    assert model.first_fault("two.t") == 2
+    refused_everywhere(pkx, "two.t, step 2 (contribution", "two.t")
+
+    model.save("renamed", model.signed(replace(model.load("old"), round=b"June"), "eve"))
+    refused_everywhere(pkx, "its proof of knowledge is false", "new", "renamed")
+    pkx.refuses(2, "--round cannot be", "tally", "encrypt", "-r", "office.pub", "--round", "a\nb")
 
 
 def times_g(half):
@@ -193,6 +226,9 @@ def test_a_skipped_stage_and_a_dropped_contributor_are_named(pkx, model):
         pkx.refuses(4, "is signed by eve.pub", *VERIFY, "--mixer=eve.pub", "two.t")
 
     pkx.refuses(4, "eve.t leaves out ben", *VERIFY, "ben", "eve.t")
+    shell("for name in ann ben; do pkx pubkey --line $name.pub; done > roster")
+    pkx(*VERIFY, "--from=roster", "one.t")
+    pkx.refuses(4, f"no list is {signed_by('ben')} in roster", *VERIFY, "--from=roster", "eve.t")
     roster = ("--from=ann.pub", "--from=ben.pub")
     pkx.refuses(4, "no list is signed by ben.pub", *VERIFY, *roster, "eve.t")
     for name, words in (("eve", "not signed by any"), ("ben", "a second list from ben.pub")):

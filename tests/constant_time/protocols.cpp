@@ -30,8 +30,8 @@ bool check_tally(const Scheme& scheme, Rng& rng) {
     const tally::Values values(list_length, 3);
     ct::classify(bytes_of(values));
     constexpr auto alone = tally::Unproved::only_alone;
-    const auto few = tally::encrypt(keys.public_key, std::span(values).first(3), nullptr, rng);
-    const std::vector many{tally::encrypt(keys.public_key, values, nullptr, rng)};
+    const auto few = tally::encrypt(keys.public_key, std::span(values).first(3), {}, rng);
+    const std::vector many{tally::encrypt(keys.public_key, values, {}, rng)};
     const std::vector lists{tally::mix(keys.public_key, {few}, alone, nullptr, rng),
                             tally::mix_unproved(keys.public_key, many, alone, rng)};
     const auto sum = tally::add(lists, tally::Unproved::allowed);

@@ -67,7 +67,7 @@ void consume_list(const Scene& scene, std::string_view type, ByteView body) {
 void consume_transcript(const Scene& scene, std::string_view type, ByteView body) {
     const auto file = tally::Transcript::decode(type, scene.election.scheme(), body, "file");
     require(std::ranges::equal(file.encode(type), body));
-    (void)tally::link({file, file});
+    (void)tally::mixed_subtotal(tally::link({file, file}), true);
     const auto sum = tally::add({file}, tally::Unproved::only_alone);
     tally::require_mixers(tally::verify({file, sum}), {});
 }

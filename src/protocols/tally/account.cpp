@@ -19,7 +19,8 @@ bool is_signed_by(const Step& step, const Party& party) {
 
 bool is_same_step(const Step& a, const Step& b) {
     const auto parts = [](const Step& step) {
-        return std::tie(step.origin, step.inputs, step.list.count, step.proof, step.signature);
+        return std::tie(step.origin, step.inputs, step.round, step.list.count, step.proof,
+                        step.signature);
     };
     return parts(a) == parts(b) && a.context().prover == b.context().prover;
 }
@@ -81,6 +82,57 @@ std::vector<Transcript> link(std::vector<Transcript> files) {
                     "skipped, so do not decrypt the result");
     }
     return account;
+}
+
+void require_one_round(std::span<const Transcript> account,
+                       const std::optional<std::string>& round) {
+    const auto spelled = [](const std::string& name) {
+        return name.empty() ? "no named round" : "the round '" + name + "'";
+    };
+    const Step* first = nullptr;
+    for_each_step(account, [&](const Step& step, auto /*inputs*/) {
+        if (round && step.origin == Origin::unproved) {
+            throw Error(Fault::bad_input, step.name + ": nothing shows which round it is of",
+                        "in its place, give a transcript that goes back to the contributions");
+        }
+        if (step.origin != Origin::contribution) return;
+        if (first == nullptr) first = &step;
+        if (step.round == round.value_or(first->round)) return;
+        throw Error(
+            Fault::bad_input,
+            step.name + ": it is of " + spelled(step.round) + ", not of " +
+                (round ? spelled(*round) : spelled(first->round) + " as " + first->name + " is"),
+            "leave out what was made for another tally: opening it again could reveal it");
+    });
+}
+
+const Step* mixed_subtotal(std::span<const Transcript> account, bool is_mixed_next) {
+    struct Subtree {
+        std::size_t leaves = 0;
+        std::size_t values = 0;
+        const Step* subtotal = nullptr; ///< the first
+    };
+    std::vector<Subtree> waiting;
+    const Step* found = nullptr;
+    const auto take = [&](std::size_t count, bool is_mix) {
+        Subtree all;
+        for (const Subtree& part : std::span(waiting).last(count)) {
+            all = {all.leaves + part.leaves, all.values + part.values,
+                   all.subtotal != nullptr ? all.subtotal : part.subtotal};
+        }
+        waiting.resize(waiting.size() - count);
+        if (found == nullptr && is_mix && all.values > 1) found = all.subtotal;
+        return all;
+    };
+    for_each_step(account, [&](const Step& step, auto /*inputs*/) {
+        const Subtree all = take(step.inputs, step.origin == Origin::mix);
+        const bool is_first =
+            step.origin == Origin::sum && all.leaves > 1 && all.subtotal == nullptr;
+        waiting.push_back(
+            {step.is_derived() ? all.leaves : 1, step.list.count, is_first ? &step : all.subtotal});
+    });
+    take(waiting.size(), is_mixed_next);
+    return found;
 }
 
 void require_contributors(std::span<const Transcript> account, std::span<const Party> parties) {

@@ -11,6 +11,16 @@ namespace pkx::tally {
 /// or mix among them stay as they are.
 [[nodiscard]] std::vector<Transcript> link(std::vector<Transcript> files);
 
+/// A bad-input Error unless all the contributions are of one round. If that is named, no unproved
+/// list passes either.
+void require_one_round(std::span<const Transcript> account,
+                       const std::optional<std::string>& round = {});
+
+/// The first sum of several contributions that is then mixed among other values, or null. Such a
+/// sum marks its members: whoever added 1,000,000 to a number can find it in the output. With
+/// `is_mixed_next`, the results are about to be mixed together.
+[[nodiscard]] const Step* mixed_subtotal(std::span<const Transcript> account, bool is_mixed_next);
+
 /// Someone whose signature is expected.
 struct Party {
     std::string name;

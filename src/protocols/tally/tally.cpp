@@ -37,6 +37,7 @@ const Step* first_unproved(std::span<const Transcript> inputs) {
 }
 
 void require_joinable(std::span<const Transcript> inputs, Unproved unproved) {
+    require_one_round(inputs);
     const Step* step = first_unproved(inputs);
     if (step == nullptr || inputs.size() == 1 || unproved == Unproved::allowed) return;
     throw Error(Fault::usage,
@@ -161,7 +162,7 @@ std::size_t transcript_size(std::span<const Transcript> inputs, Origin next) {
 }
 
 Transcript encrypt(const PublicKey& key, std::span<const std::uint64_t> values,
-                   const SecretKey* signer, Rng& rng, Progress& progress) {
+                   const Contributor& contributor, Rng& rng, Progress& progress) {
     require_list_length(values.size());
     std::uint64_t excess = 0;
     for (const std::uint64_t value : values) excess |= value >> value_bits;
@@ -170,11 +171,12 @@ Transcript encrypt(const PublicKey& key, std::span<const std::uint64_t> values,
         throw Error(Fault::bad_input, "a value is past the limit of 2^48 - 1", "use larger units");
     }
     progress.expect(values.size());
-    Step step = new_step(Origin::contribution, key, values.size(), signer);
+    Step step = new_step(Origin::contribution, key, values.size(), contributor.signer);
+    step.round = contributor.round;
     elgamal::visit_group(key.scheme(), [&](const auto& group) {
         encrypt_in(group, key, values, step, rng, progress);
     });
-    sign_step(step, {}, signer, rng);
+    sign_step(step, {}, contributor.signer, rng);
     return extend({}, std::move(step));
 }
 
@@ -225,6 +227,7 @@ std::vector<Transcript> verify(std::vector<Transcript> files, Progress& progress
                     "also give the transcript that ends in it; a list from release 1 has none, and "
                     "must be encrypted again");
     }
+    require_one_round(account);
     progress.expect(all_ciphertexts(account));
     elgamal::visit_group(*account.front().result().scheme, [&](const auto& group) {
         (void)audit(group, account, Wanted::sum, progress);

@@ -13,12 +13,18 @@ constexpr std::uint64_t default_search_limit = std::uint64_t{1} << 32;
 
 using Values = SecretVector<std::uint64_t>;
 
-/// A contribution, which `signer` may sign. No value may pass largest_value.
+struct Contributor {
+    std::string round;                 ///< it passes is_round_name
+    const SecretKey* signer = nullptr; ///< if the contribution is to be signed
+};
+
+/// A contribution. No value may pass largest_value.
 [[nodiscard]] Transcript encrypt(const PublicKey& key, std::span<const std::uint64_t> values,
-                                 const SecretKey* signer, Rng& rng,
+                                 const Contributor& contributor, Rng& rng,
                                  Progress& progress = Progress::ignored());
 
-// Each of the following takes at least one transcript, and checks all that they hold.
+// Each of the following takes at least one transcript, and checks all that they hold. The
+// contributions in them must be of one round.
 
 /// An unproved list may be a function of another's ciphertexts, and reveal them once both are
 /// opened. So it is a usage Error to join one with other lists, unless that is allowed.

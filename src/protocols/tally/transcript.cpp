@@ -19,9 +19,14 @@ std::optional<PublicKey> read_signer(ByteReader& reader) {
 /// All that a contribution and a transcript's step both hold.
 Step read_step(ByteReader& reader, const Scheme& scheme, const Fingerprint& recipient,
                Origin origin, std::size_t inputs) {
+    const std::string_view round = reader.text();
+    if (!is_round_name(round) || (origin != Origin::contribution && !round.empty())) {
+        throw damaged("it names a round that cannot be");
+    }
     const std::size_t count = reader.u32();
     require_list_length(count);
-    Step step{origin, {&scheme, recipient, count, to_bytes(reader.blob())}, inputs};
+    Step step{
+        origin, {&scheme, recipient, count, to_bytes(reader.blob())}, inputs, std::string(round)};
     step.proof = to_bytes(reader.blob());
     step.signer = read_signer(reader);
     step.signature = to_bytes(reader.blob());
@@ -34,7 +39,7 @@ Step read_step(ByteReader& reader, const Scheme& scheme, const Fingerprint& reci
 }
 
 void write_step(ByteWriter& writer, const Step& step) {
-    writer.count(step.list.count).blob(step.list.elements).blob(step.proof);
+    writer.text(step.round).count(step.list.count).blob(step.list.elements).blob(step.proof);
     writer.text(step.signer ? step.signer->scheme().name() : "");
     writer.blob(step.signer ? step.signer->bytes() : ByteView()).blob(step.signature);
 }
@@ -72,8 +77,14 @@ std::string_view name_of(Origin origin) {
     return origin_names.at(static_cast<std::size_t>(origin));
 }
 
+bool is_round_name(std::string_view text) {
+    return text.size() <= 64 &&
+           std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });
+}
+
 proofs::Context Step::context() const {
-    return {list.scheme->name(), list.recipient, signer ? signer->fingerprint() : Digest{}};
+    return {list.scheme->name(), Hash("tally-round").add(list.recipient).add(round).digest(),
+            signer ? signer->fingerprint() : Digest{}};
 }
 
 Digest Step::digest(std::span<const Step* const> taken) const {

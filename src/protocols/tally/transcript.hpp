@@ -22,10 +22,14 @@ enum class Origin {
 };
 [[nodiscard]] std::string_view name_of(Origin origin);
 
+/// A round's name keeps a contribution to one tally out of another under the same key. It is up to
+/// 64 characters of printable ASCII, so that it has one spelling, and may be empty.
+[[nodiscard]] bool is_round_name(std::string_view text);
+
 /// One list, and what vouches for it.
 struct Step {
     [[nodiscard]] bool is_derived() const { return origin == Origin::sum || origin == Origin::mix; }
-    /// It binds the proof to the key and to the signer.
+    /// It binds the proof to the key, the round and the signer.
     [[nodiscard]] proofs::Context context() const;
     /// What the signer signs.
     [[nodiscard]] Digest digest(std::span<const Step* const> taken) const;
@@ -33,6 +37,7 @@ struct Step {
     Origin origin;
     KeyedList list;
     std::size_t inputs = 0; ///< how many of the latest lists, not yet taken, it takes
+    std::string round;      ///< of a contribution
     Bytes proof;
     std::optional<PublicKey> signer;
     Bytes signature;

@@ -28,7 +28,7 @@ tally::Transcript sum_of(const KeyedList& list) {
 }
 
 tally::Transcript encrypted(const KeyPair& keys, const Values& values, Rng& rng) {
-    return tally::encrypt(keys.public_key, values, nullptr, rng);
+    return tally::encrypt(keys.public_key, values, {}, rng);
 }
 
 TEST_CASE("values survive encryption, mixing and addition") {
