@@ -12,7 +12,7 @@
 namespace pkx::cli {
 namespace {
 
-/// Only progress, pauses and failures arrive out of turn, and this is days of them.
+/// Out of turn come one slice's tags, a failure, and progress and pauses, of which this is days.
 constexpr std::size_t most_backlog = 16 * MiB;
 
 bool would_wait() {

@@ -59,16 +59,15 @@ Command run_subcommand() {
                     armor_option(),
                     format_option("Write a new table in this format (default: binary)")},
         .operands = {"TABLE... EXPRESSION...", 1, Operands::any_number},
-        .examples =
-            {{"Compute statistics",
-              "pkx calc run -i owner.key staff.pkxt 'count()' 'stddev(salary)' \\\n"
-              "    'correlation(age, \"hours-per-week\")'"},
-             {"Compare groups, among some of the rows",
-              "pkx calc encrypt -r owner.pub --categories team,age -o teams.pkxt staff.csv\n"
-              "pkx calc run -i owner.key teams.pkxt 'mean(salary)' 'median(age)' \\\n"
-              "    --by team --where 'age >= 30'"},
-             {"Store a new column as a table",
-              "pkx calc run -i owner.key -o raised.pkxt staff.pkxt 'pay = 1.03 * salary'"}},
+        .examples = {{"Compute statistics",
+                      "pkx calc run -i owner.key staff.pkxt 'count()' 'stddev(salary)' \\\n"
+                      "    'correlation(age, \"hours-per-week\")'"},
+                     {"Compare groups, among some of the rows",
+                      "pkx calc encrypt -r owner.pub --categories team,age -o by.pkxt staff.csv\n"
+                      "pkx calc run -i owner.key by.pkxt 'mean(salary)' 'median(age)' \\\n"
+                      "    --by team --where 'age >= 30'"},
+                     {"Store a new column as a table",
+                      "pkx calc run -i owner.key -o raised.pkxt staff.pkxt 'pay = 1.03 * salary'"}},
         .run = run_query,
     };
 }

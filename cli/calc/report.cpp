@@ -1,11 +1,14 @@
 #include "cli/calc/report.hpp"
 
 #include "cli/io/table.hpp"
+#include "cli/io/terminal.hpp"
 #include "formats/json.hpp"
 
 #include <nlohmann/json.hpp>
+#include <unistr.h>
 
 #include <charconv>
+#include <cmath>
 
 namespace pkx::cli {
 namespace {
@@ -15,7 +18,7 @@ constexpr std::size_t most_digits_shown = 120;
 
 /// Every digit of a decimal that ends soon; otherwise the fewest that identify the nearest double.
 std::string answer_text(const calc::Answer& answer) {
-    if (!answer.value) return "undefined";
+    if (!answer.close) return "undefined";
     for (unsigned places = 0; answer.exact && places <= most_places_shown; ++places) {
         const mpq_class scaled = abs(*answer.exact) * calc::power_of_ten(places);
         if (scaled.get_den() != 1) continue;
@@ -26,6 +29,10 @@ std::string answer_text(const calc::Answer& answer) {
         return (*answer.exact < 0 ? "-" : "") + digits;
     }
     std::array<char, 32> text{};
+    if (!answer.value || std::fpclassify(*answer.value) == FP_SUBNORMAL) {
+        gmp_snprintf(text.data(), text.size(), "%.17Fg", mpf_class(*answer.close, 128).get_mpf_t());
+        return text.data();
+    }
     return {text.data(), std::to_chars(text.begin(), text.end(), *answer.value).ptr};
 }
 
@@ -41,6 +48,13 @@ std::string value_text(const calc::GroupValue& value) {
     std::string quoted = "'";
     for (const char c : label) quoted.append(c == '\'' ? 2 : 1, c);
     return quoted + '\'';
+}
+
+/// JSON holds only UTF-8, so other bytes are spelled out, which keeps two such values apart.
+Json value_json(const calc::GroupValue& value) {
+    if (!value.label) return nullptr;
+    const ByteView bytes = bytes_of(*value.label);
+    return u8_check(bytes.data(), bytes.size()) == nullptr ? *value.label : printable(*value.label);
 }
 
 Json answer_json(const std::string& expression, const calc::Answer& answer) {
@@ -82,8 +96,7 @@ std::string answers_json(const calc::Question& question,
         for (std::size_t i = 0; i < answers.size(); ++i) {
             results.push_back(answer_json(question.expressions[i].text, answers[i]));
             for (std::size_t j = 0; j < group.size(); ++j) {
-                const std::optional<std::string>& label = group[j].label;
-                results.back()["group"][question.by[j]] = label ? Json(*label) : Json();
+                results.back()["group"][question.by[j]] = value_json(group[j]);
             }
         }
     }

@@ -11,37 +11,43 @@ from support import Frame, labelled_hash, read, write
 ROWS = 3
 
 
-def forged(data, cell_size, change_cells=bytes, change_body=bytes):
-    """A table of release 1 with one group, or a later one whose lanes are each such a block."""
+def forged(data, block_size, change_blocks=list, change_body=bytes):
+    """A block is cells, a MAC and a checksum: in release 1 a group, and since then one lane of the
+    only group."""
     is_old = data[9] == 16
     frame = Frame.decode("table" if is_old else "data-table", data)
     frame.body = change_body(frame.body)
-    step = len(frame.payload) if is_old else ROWS * cell_size + 64
-    blocks = [frame.payload[at : at + step] for at in range(0, len(frame.payload), step)]
     frame.payload = b""
-    for lane, block in enumerate(blocks):
-        cells, mac = change_cells(block[:-64]), block[-64:-32]
+    for number, block in enumerate(change_blocks(blocks_of(data, block_size))):
+        cells, mac = block[:-64], block[-64:-32]
         if is_old:
-            digest = labelled_hash("calc-group", frame.checksum(), bytes(8), cells)
+            first_row = struct.pack("<Q", 8192 * number)
+            digest = labelled_hash("calc-group", frame.checksum(), first_row, cells)
             checksum = labelled_hash("calc-group-checksum", digest, mac)
         else:
-            place = (frame.checksum(), struct.pack("<Q", lane), bytes(8))
+            place = (frame.checksum(), struct.pack("<Q", number), bytes(8))
             digest = labelled_hash("calc-lane", cells)
             checksum = labelled_hash("calc-lane-checksum", *place, digest, mac)
         frame.payload += cells + mac + checksum
     return frame.encode()
 
 
+def blocks_of(data, size):
+    payload = Frame.decode("", data).payload
+    return [payload[at : at + size] for at in range(0, len(payload), size)]
+
+
 @pytest.fixture(params=[(s, age) for s in SCHEMES[:2] for age in ("old", "new")], ids="-".join)
 def table(pkx, request):
-    """The table's bytes, and those of one cell."""
+    """The table's bytes, and those of one block."""
     scheme, age = request.param
     for half in ("key", "pub"):
         shutil.copy(FROZEN / f"{scheme}.{half}", f"owner.{half}")
     data = read(FROZEN / f"{scheme}.pkxt")
     if age == "new":
         data = pkx(*ENCRYPT, "--allow-weak", FROZEN / "table.csv").stdout
-    return data, 16 if scheme == SCHEMES[0] else 256
+    lane_size = ROWS * (16 if scheme == SCHEMES[0] else 256)
+    return data, lane_size * (3 if age == "old" else 1) + 64
 
 
 def refusal(pkx, data, *asked):
@@ -52,15 +58,15 @@ def refusal(pkx, data, *asked):
 
 
 def test_an_altered_cell_gives_no_number_no_table_and_no_hint_of_the_sum(pkx, table):
-    data, cell_size = table
-    assert forged(data, cell_size) == data
+    data, block_size = table
+    assert forged(data, block_size) == data
 
     def plus(amount):
-        def change(cells):
-            first = (int.from_bytes(cells[:16], "little") + amount) % 2**128
-            return first.to_bytes(16, "little") + cells[16:]
+        def change(blocks):
+            first = (int.from_bytes(blocks[0][:16], "little") + amount) % 2**128
+            return [first.to_bytes(16, "little") + blocks[0][16:], *blocks[1:]]
 
-        return forged(data, cell_size, change_cells=change)
+        return forged(data, block_size, change)
 
     words = refusal(pkx, plus(5), "sum(age)")
     assert "t.pkxt: the table was altered in rows 1 to 3" in words
@@ -73,6 +79,29 @@ def test_an_altered_name_is_refused_even_by_a_query_that_reads_no_cell(pkx, tabl
     renamed = forged(*table, change_body=lambda body: body.replace(b"\0age", b"\0pay"))
     for asked in ("sum(pay)", "count()"):
         assert "altered" in refusal(pkx, renamed, asked)
+
+
+def test_a_lane_is_refused_anywhere_but_in_its_own_place(pkx):
+    pkx("keygen", "-s", "calc", "-o", "owner")
+    data, other = (pkx(*ENCRYPT, data=b"x,y\n1,2\n").stdout for _ in range(2))
+    size = 16 + 64
+    for change in (reversed, lambda _: blocks_of(other, size)):
+        assert "altered" in refusal(pkx, forged(data, size, change), "sum(x)")
+
+
+def test_every_group_of_release_1_counts_once_and_is_verified(pkx):
+    shutil.copy(FROZEN / "ristretto255.key", "owner.key")
+    data, size = read(FROZEN / "long.pkxt"), 8192 * 16 + 64
+    assert forged(data, size) == data
+
+    def repeating_the_first(times):
+        rows = struct.pack("<Q", 8200), struct.pack("<Q", 8192 * times)
+        return forged(data, size, lambda both: both[:1] * times, lambda body: body.replace(*rows))
+
+    for times in (1, 2):
+        assert "altered" in refusal(pkx, repeating_the_first(times), "count()")
+    last_changed = forged(data, size, lambda both: [both[0], bytes(16) + both[1][16:]])
+    assert "altered in rows 8193 to 8200" in refusal(pkx, last_changed, "sum(x)")
 
 
 def test_a_pin_refuses_another_table_for_the_same_key(pkx):

@@ -73,6 +73,8 @@ def test_conditions_as_analysts_write_them(pkx):
         "full-time == True and not (age between 31 and 50)": 2,
         "bonus = 5%": 2,
         "bonus > 0.07": 2,
+        "bonus > 7%": 2,
+        "age in (9,100,41)": 2,
         "age = 3e1": 2,
     }
     asked = [f"sum({condition})" for condition in counts]
@@ -87,7 +89,11 @@ def test_a_likely_slip_is_named(pkx):
     assert done.stdout.split() == [b"count()", b"0"]
     assert "no row has 'sales' in 'team'" in done.stderr
     assert "did you mean 'Sales'" in done.stderr
+    assert "no row has 7" in pkx(*RUN, "n.pkxt", "sum(age = 7)").stderr
+    assert "write 7%" in pkx(*RUN, "n.pkxt", "sum(bonus > 7)").stderr
     for words, *asked in (
+        ("part of a number", "sum(age in (1,000))"),
+        ("part of a number", "sum(age in (1,500, 2,500))"),
         ("is not one", "count()", "--where", "age = old"),
         ("two columns cannot be compared", "count()", "--where", "team = hired"),
         ("on the left", "count()", "--where", "30 < age"),
@@ -100,6 +106,30 @@ def test_a_likely_slip_is_named(pkx):
     pkx.refuses(2, "and numbers in", *RUN, "n.pkxt", "w.pkxt", "count()", "--by", "team")
 
 
+@pytest.mark.parametrize(
+    ("cells", "value", "later"),
+    [
+        ("2020-01-31T09:00 2020-02-01T10:00 2020-10-01", "2020-02-01", 2),
+        ("2019-Q4 2020-Q1 2020-Q3", "2020-Q2", 1),
+        ("W09 W10 W11", "W10", 2),
+        ("ash beech cedar", "b", 2),
+        ("1/5/2020 10/5/2020 12/5/2019", "2/1/2020", None),
+        ("05.01.2020 01.10.2020 20.02.2019", "01.06.2020", None),
+        ("2020-01-05 2020-10-01", "2020-6-1", None),
+        ("2020-01-05 2020-10-01", "2020", None),
+        ("5kg 900g 12kg", "9", None),
+    ],
+)
+def test_text_is_ordered_only_where_its_letters_order_it_rightly(pkx, cells, value, later):
+    text = "d,n\n" + "".join(f"{cell},1\n" for cell in cells.split())
+    pkx(*ENCRYPT, "--categories", "d", "-o", "t.pkxt", data=text.encode())
+    asked = ("t.pkxt", "count()", "--where", f"d >= {value}")
+    if later is None:
+        pkx.refuses(2, "may not be in the order", *RUN, *asked)
+    else:
+        assert exact(pkx, *asked) == [later]
+
+
 def test_a_value_cannot_drive_a_terminal_or_a_spreadsheet(pkx):
     values = ["\x1b[2J", "(missing)", "=cmd|'x'", "a\nb"]
     text = "v,n\n" + "".join(f'"{value}",1\n' for value in values)
@@ -108,6 +138,11 @@ def test_a_value_cannot_drive_a_terminal_or_a_spreadsheet(pkx):
     lines = pkx(*RUN, "t.pkxt", "count()", "--by", "v").stdout.decode().splitlines()
     shown = [line.split()[0] for line in lines]
     assert shown == ["v", "\\x1b[2J", "'(missing)'", "'=cmd|''x'''", "a\\x0ab"]
+
+
+def test_values_that_are_not_utf8_stay_apart_in_json(pkx):
+    pkx(*ENCRYPT, "--categories", "v", "-o", "t.pkxt", data=b"v,n\nM\xfcller,1\nM\xf6ller,2\n")
+    assert grouped(pkx, "t.pkxt", "sum(n)", "--by", "v") == [(r"M\xf6ller", 2), (r"M\xfcller", 1)]
 
 
 def test_statistics_of_doubles_are_exact_at_any_scale(pkx):

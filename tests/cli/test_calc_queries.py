@@ -71,6 +71,22 @@ def test_lines_and_arithmetic_between_results(pkx):
     assert exact(pkx, "t.pkxt", *asked) == [2, 3, Fraction(7, 8), 100 * Fraction(113, 16) ** 2]
 
 
+def test_a_ratio_of_sums_over_different_rows_gets_a_warning(pkx):
+    pkx(*ENCRYPT, "-o", "t.pkxt", data=b"x,w\n1,1\nNA,1\n3,2\n")
+    assert "different rows" in pkx(*RUN, "-q", "t.pkxt", "sum(x*w)/sum(w)").stderr
+    for asked in (["sum(x*w)/sum(w+0*x)"], ["sum(x*w)/sum(w)", "--where", "x is not missing"]):
+        done = pkx(*RUN, "t.pkxt", *asked)
+        assert (float(done.stdout.split()[1]), done.stderr) == (7 / 3, "")
+
+
+def test_no_value_is_an_error_since_that_would_reveal_it(pkx):
+    pkx(*ENCRYPT, "-o", "t.pkxt", data=b"x,y\n1e-200,1.5e308\n3e-200,1.5e308\n")
+    asked = ("t.pkxt", "variance(x)", "sum(-y)")
+    assert pkx(*RUN, *asked).stdout.split()[1::2] == [b"1e-400", b"-3e+308"]
+    assert exact(pkx, *asked) == [Fraction(1, 10**400), -3 * 10**308]
+    assert [each["value"] for each in pkx.json(*RUN, "--json", *asked)["results"]] == [None, None]
+
+
 def test_a_column_named_by_a_number_is_not_taken_for_a_constant(pkx):
     pkx(*ENCRYPT, "--header-row", 1, "-o", "t.pkxt", data=b"x,2020\n1,1.5\n2,2.5\n")
     asked = ["mean(2020)", 'sum("2020" - 02020)', "count(1)", "sum(2 * x) + 2020"]

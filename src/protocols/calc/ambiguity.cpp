@@ -44,6 +44,24 @@ public:
         }
     }
 
+    /// As in a weighted mean, whose weights would count also where there is no value.
+    void doubt_ratio(const Expression& expression) {
+        const std::vector<Measure>& measures = expression.measures;
+        const auto is_total = [](const Measure& each) { return each.statistic <= Statistic::sum; };
+        if (std::ranges::count(expression.formula, Term::Kind::divide, &Term::kind) == 0 ||
+            std::ranges::count(measures, Statistic::sum, &Measure::statistic) == 0 ||
+            !std::ranges::all_of(measures, is_total)) {
+            return;
+        }
+        const std::set<std::string> first = gapped_columns(measures[0]);
+        const auto is_alike = [&](const Measure& each) { return gapped_columns(each) == first; };
+        if (std::ranges::all_of(measures, is_alike)) return;
+        doubt("the parts of " + quote(expression.text) +
+                  " leave out different rows, for their gaps",
+              "to use the same rows in each, add the condition 'x is not missing', or write as in "
+              "'sum(x*w) / sum(w + 0*x)'");
+    }
+
     /// Numbers and text are ordered differently, and are never equal.
     void require_one_kind(const std::string& name) const {
         const bool is_text = tables_[0].find(name).is_text();
@@ -83,9 +101,25 @@ private:
             if (label != labels.end() && (value.in_single_quotes || !value.number)) {
                 value.number = label->second;
             }
-            if (label == labels.end() && is_text && comparison.test == Comparison::Test::among) {
-                doubt(comparison.column, value.text, labels);
+            const bool is_ordered = comparison.test != Comparison::Test::among;
+            if (is_text && is_ordered) {
+                require_order(labels, value.text);
+            } else if (is_text && label == labels.end()) {
+                doubt_text(comparison.column, value.text, labels);
+            } else if (!is_text && value.number) {
+                doubt_number(comparison.column, value, labels, is_ordered);
             }
+        }
+    }
+
+    static void require_order(const Labels& labels, const std::string& text) {
+        for (const auto& [label, number] : labels) {
+            if (bytes_give_order(label, text)) continue;
+            throw Error(Fault::usage,
+                        "the column holds text, and " + quote(label) + " and " + quote(text) +
+                            " may not be in the order of their letters",
+                        "write dates as 2020-01-31, in the table and in the condition, or list "
+                        "the values with 'in (...)'");
         }
     }
 
@@ -101,13 +135,42 @@ private:
         return labels->second;
     }
 
-    void doubt(const std::string& column, const std::string& text, const Labels& labels) {
+    void doubt(const std::string& cause, const std::string& remedy) {
+        if (doubts.size() < most_doubts) doubts.emplace_back(Fault::usage, cause, remedy);
+    }
+
+    void doubt_text(const std::string& column, const std::string& text, const Labels& labels) {
         if (doubts.size() == most_doubts) return;
         std::vector<std::string> known;
         for (const auto& [label, number] : labels) known.push_back(label);
-        doubts.emplace_back(Fault::usage, "no row has " + quote(text) + " in " + quote(column),
-                            did_you_mean(text, known) +
-                                "text must match exactly, in letter case too");
+        doubt("no row has " + quote(text) + " in " + quote(column),
+              did_you_mean(text, known) + "text must match exactly, in letter case too");
+    }
+
+    void doubt_number(const std::string& column, const Literal& value, const Labels& labels,
+                      bool is_ordered) {
+        const auto is_equal = [&](const auto& label) { return label.second == value.number; };
+        const auto is_lower = [&](const auto& label) { return label.second < value.number; };
+        if (labels.begin()->first.ends_with('%') && !value.text.ends_with('%') &&
+            std::ranges::all_of(labels, is_lower)) {
+            doubt(value.text + " is above all the percentages in " + quote(column),
+                  "write " + value.text + "% if that is meant");
+        } else if (!is_ordered && std::ranges::none_of(labels, is_equal)) {
+            doubt("no row has " + value.text + " in " + quote(column),
+                  "group by the column to see its values");
+        }
+    }
+
+    /// Those that the measure uses and that have gaps.
+    [[nodiscard]] std::set<std::string> gapped_columns(const Measure& measure) const {
+        std::set<std::string> names;
+        for (const Term& term : measure.arguments[0]) {
+            if (term.kind != Term::Kind::column) continue;
+            for (const NamedTable& table : tables_) {
+                if (table.find(term.text).column.has_missing) names.insert(folded(term.text));
+            }
+        }
+        return names;
     }
 
     std::span<const NamedTable> tables_;
@@ -124,6 +187,13 @@ std::vector<Error> settle(Question& question, std::span<const NamedTable> tables
     for (Condition& condition : question.where) {
         concerning(quote(condition.text), [&] { settler.settle(condition.formula); });
     }
+    const auto is_about_gaps = [](const Term& term) {
+        return term.kind == Term::Kind::comparison &&
+               term.comparison.test == Comparison::Test::missing;
+    };
+    const bool asks_about_gaps = std::ranges::any_of(question.where, [&](const Condition& each) {
+        return std::ranges::any_of(each.formula, is_about_gaps);
+    });
     for (Expression& expression : question.expressions) {
         concerning(quote(expression.text), [&] {
             if (expression.is_new_column()) settler.settle(expression.formula);
@@ -132,6 +202,7 @@ std::vector<Error> settle(Question& question, std::span<const NamedTable> tables
                     settler.settle_argument(argument, measure.statistic);
                 }
             }
+            if (!asks_about_gaps) settler.doubt_ratio(expression);
         });
     }
     return std::move(settler.doubts);

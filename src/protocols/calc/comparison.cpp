@@ -36,7 +36,9 @@ Literal scan_literal(Scanner& scanner) {
     literal.text = scanner.name("+-:/%$");
     require(is_quoted || !literal.text.empty(), scanner, "a value");
     const std::string lower = folded(literal.text);
-    literal.number = number_in(lower);
+    const bool is_percentage = lower.ends_with('%');
+    literal.number = number_in(lower.substr(0, lower.size() - (is_percentage ? 1 : 0)));
+    if (literal.number && is_percentage) *literal.number /= 100;
     if (lower == "true" || lower == "yes") literal.number = 1;
     if (lower == "false" || lower == "no") literal.number = 0;
     return literal;
@@ -46,7 +48,23 @@ std::vector<Literal> scan_list(Scanner& scanner) {
     const bool is_square = scanner.accept("[");
     require(is_square || scanner.accept("("), scanner, "a list in parentheses");
     std::vector<Literal> values{scan_literal(scanner)};
-    while (scanner.accept(",")) values.push_back(scan_literal(scanner));
+    bool has_spaces = false;
+    bool may_be_thousands = false;
+    bool has_leading_zero = false;
+    while (scanner.next() == ',') {
+        const bool is_spaced = scanner.accept(", ");
+        if (!is_spaced) scanner.accept(",");
+        has_spaces |= is_spaced;
+        const bool is_bare = !is_spaced && scanner.at_number() && values.back().number;
+        const std::string& text = values.emplace_back(scan_literal(scanner)).text;
+        if (!is_bare || std::min(text.find('.'), text.size()) != 3) continue;
+        may_be_thousands = true;
+        has_leading_zero |= text.starts_with('0');
+    }
+    if (may_be_thousands && (has_spaces || has_leading_zero)) {
+        throw Error(Fault::usage, "a comma in the list may be part of a number",
+                    "write 1000 for 1,000, and a space after each comma between values");
+    }
     require(scanner.accept(is_square ? "]" : ")"), scanner, "a comma or the end of the list");
     return values;
 }
@@ -104,7 +122,27 @@ bool holds(const Comparison& comparison, const auto& order) {
     return passes != comparison.is_negated;
 }
 
+/// With every digit as 0.
+std::string shape_of(std::string_view text) {
+    std::string shape(text);
+    std::ranges::replace_if(
+        shape, [](char c) { return c >= '1' && c <= '9'; }, '0');
+    return shape;
+}
+
 } // namespace
+
+bool bytes_give_order(std::string_view cell, std::string_view value) {
+    constexpr std::size_t none = std::string::npos;
+    const std::string cell_shape = shape_of(cell);
+    const std::string shape = shape_of(value);
+    const std::size_t digits = shape.find('0');
+    if (digits == none) return cell_shape.find('0') == none;
+    if (shape == "0000-00-00") return cell_shape.starts_with(shape); // a time may follow
+    const bool has_one_number = shape.find('0', shape.find_first_not_of('0', digits)) == none;
+    return cell_shape == shape && !shape.starts_with('-') &&
+           (has_one_number || (shape.starts_with("0000") && !shape.ends_with('M')));
+}
 
 bool Comparison::holds_for(std::string_view text) const {
     return holds(*this, [&](const Literal& value) { return text.compare(value.text); });

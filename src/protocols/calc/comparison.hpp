@@ -34,6 +34,10 @@ struct Comparison {
     [[nodiscard]] bool holds_for(const mpq_class& number) const;
 };
 
+/// Whether the bytes of two texts order them as a reader would: they have no digits, or differ
+/// only in the digits of one number or of a date that starts with its year.
+[[nodiscard]] bool bytes_give_order(std::string_view cell, std::string_view value);
+
 /// Takes nothing from the scanner unless a comparison starts there.
 [[nodiscard]] std::optional<Comparison> scan_comparison(Scanner& scanner);
 

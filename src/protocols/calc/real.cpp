@@ -1,7 +1,5 @@
 #include "protocols/calc/real.hpp"
 
-#include "core/error.hpp"
-
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -41,19 +39,13 @@ mpq_class root_of(const mpq_class& square, bool round_up) {
 
 } // namespace
 
-void require_manageable(const mpq_class& number, std::size_t most_bits) {
-    const long bits = std::max(bit_length(number.get_num()), bit_length(number.get_den()));
-    if (static_cast<std::size_t>(bits) <= most_bits) return;
-    throw Error(Fault::usage,
-                "a number in it is past the limit of " + std::to_string(most_bits) + " bits",
-                "lower its exponents, or give its constants fewer digits");
+std::size_t bits_of(const mpq_class& number) {
+    return std::max(bit_length(number.get_num()), bit_length(number.get_den()));
 }
 
 Real::Real(mpq_class low, mpq_class high)
-    : is_defined_(true), low_(std::move(low)), high_(std::move(high)) {
-    require_manageable(low_, most_result_bits);
-    require_manageable(high_, most_result_bits);
-}
+    : is_defined_(std::max(bits_of(low), bits_of(high)) <= most_result_bits), low_(std::move(low)),
+      high_(std::move(high)) {}
 
 Real Real::operator-() const {
     return is_defined_ ? Real(-high_, -low_) : Real();
@@ -99,12 +91,11 @@ Real Real::magnitude() const {
 
 Answer Real::answer() const {
     if (!is_defined_) return {};
-    Answer result{may_be_zero() ? 0 : nearest_double((low_ + high_) / 2)};
-    if (std::isinf(*result.value) || (result.value == 0 && !may_be_zero())) {
-        throw Error(Fault::usage, "the result is beyond the range of a double",
-                    "multiply it by a power of ten, such as 1e-300 or 1e300");
-    }
+    const mpq_class middle = may_be_zero() ? mpq_class() : (low_ + high_) / 2;
+    Answer result{middle};
     if (low_ == high_) result.exact = low_;
+    const double nearest = nearest_double(middle);
+    if (std::isfinite(nearest) && (nearest != 0 || middle == 0)) result.value = nearest;
     return result;
 }
 

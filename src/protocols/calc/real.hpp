@@ -8,15 +8,17 @@
 namespace pkx::calc {
 
 struct Answer {
-    std::optional<double> value;    ///< the nearest; empty if undefined, as 0/0 is
+    std::optional<mpq_class> close; ///< empty if undefined, as 0/0 is
     std::optional<mpq_class> exact; ///< empty also if an irrational root went into it
+    std::optional<double> value;    ///< the nearest; empty also if that is infinite, or wrongly 0
 };
 
-/// A usage Error if a number has grown too long to work with.
-void require_manageable(const mpq_class& number, std::size_t most_bits);
+/// Of its numerator or its denominator, whichever is longer.
+[[nodiscard]] std::size_t bits_of(const mpq_class& number);
 
 /// A rational number, or two that enclose an irrational one to 512 bits. Whatever is computed from
-/// an undefined number is undefined.
+/// an undefined number is undefined, and so is a number of more than 2^17 bits. No value is an
+/// Error, which would tell whoever made one of the tables something about the others.
 class Real {
 public:
     /// Undefined.
@@ -31,7 +33,6 @@ public:
     [[nodiscard]] Real square_root() const;
     [[nodiscard]] Real magnitude() const;
 
-    /// A usage Error if no double is near it.
     [[nodiscard]] Answer answer() const;
 
 private:

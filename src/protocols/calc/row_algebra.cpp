@@ -13,7 +13,10 @@ void add_part(Value& value, const std::pair<Wire, Part>& addend) {
     const auto [found, is_new] = value.parts.insert(addend);
     mpq_class& weight = found->second.weight;
     if (!is_new) weight += addend.second.weight;
-    require_manageable(weight, most_weight_bits);
+    if (bits_of(weight) > most_weight_bits) {
+        throw Error(Fault::usage, "a constant in it is past the limit of 16,384 bits",
+                    "lower its exponents, or give its constants fewer digits");
+    }
     if (weight == 0) value.parts.erase(found);
 }
 

@@ -251,10 +251,10 @@ TEST_CASE("results combine exactly, or to the nearest double where a root is irr
     CHECK_FALSE(of("stddev(x) / mean(x)").exact.has_value());
     for (const char* undefined : {"sum(x) / (count() - 3)", "1 / (stddev(x) - stddev(x))",
                                   "sqrt(-count())", "0 * slope(x, 1)", "slope(x, 1)^0"}) {
-        CHECK_FALSE(of(undefined).value.has_value());
+        CHECK_FALSE(of(undefined).close.has_value());
     }
-    CHECK(mentions(cause_of([&] { of("sum(x)^999"); }), "range of a double"));
-    CHECK(mentions(cause_of([&] { of("(sum(x)^999)^999"); }), "past the limit"));
+    CHECK((of("sum(x)^999").exact && !of("sum(x)^999").value));
+    CHECK_FALSE(of("(sum(x)^999)^999").close.has_value());
     CHECK(mentions(cause_of([&] { of("sum((3^999)^999)"); }), "past the limit"));
     CHECK(mentions(cause_of([&] { of("sum(1 / x)"); }), "cannot divide"));
     CHECK(mentions(cause_of([&] { of("sum(x / 0)"); }), "divides by zero"));
