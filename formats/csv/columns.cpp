@@ -277,7 +277,6 @@ std::optional<Decimal> Origin::value_of(std::string_view cell) const {
         const std::optional<bool> truth = truth_of(cell);
         return truth ? std::optional(Decimal{*truth ? 1U : 0U}) : std::nullopt;
     }
-    if (const std::optional<std::uint64_t> whole = parse_digits(cell)) return Decimal{*whole};
     const std::optional<Decimal> number = Quantity::in(cell).value(mark);
     return number && round ? number->rounded(*round) : number;
 }
@@ -330,6 +329,9 @@ Columns settle_columns(const Survey& survey, const Dialect& dialect, const Choic
         calc::Column column = origin.kind == Kind::text ? settler.text(choice.is_category[index])
                                                         : settler.numbers(origin.mark);
         columns.dictionary.push_back(categories_of(profile, column, origin));
+        // A column of nothing but gaps can still be grouped by, along with other tables.
+        if (choice.is_category[index] && columns.dictionary.back().empty())
+            columns.dictionary.back().push_back({"0"});
         column.categories = static_cast<unsigned>(columns.dictionary.back().size());
         columns.layout.columns.push_back(std::move(column));
         columns.origins.push_back(std::move(origin));

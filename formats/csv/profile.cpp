@@ -60,24 +60,16 @@ void Extent::merge(const Extent& other) {
     cut_short.merge(other.cut_short);
 }
 
-Seen ColumnProfile::add(std::string_view cell, std::uint64_t row) {
-    if (rules.gaps->in_text(cell)) {
-        cell.empty() ? void(++empty) : added_gaps.add(cell, row);
-        return {no_number};
+Seen ColumnProfile::add_gap(std::string_view cell, std::uint64_t row) {
+    if (cell.empty()) {
+        ++empty;
+    } else {
+        added_gaps.add(cell, row);
     }
-    if (rules.collects_values) collect(cell);
-    if (const std::optional<std::uint64_t> whole = parse_digits(cell)) {
-        ++numbers;
-        has_nonzero_number |= *whole != 0;
-        for (Decimal* largest : {&by_point.largest, &by_comma.largest}) {
-            if (largest->exponent == 0) {
-                largest->digits = std::max<calc::Word>(largest->digits, *whole);
-            } else if (Decimal{*whole}.is_larger_in_magnitude(*largest)) {
-                *largest = {*whole};
-            }
-        }
-        return {static_cast<double>(static_cast<std::int64_t>(*whole))};
-    }
+    return {no_number};
+}
+
+Seen ColumnProfile::add_other(std::string_view cell, std::uint64_t row) {
     if (may_be_number(cell)) {
         if (const std::optional<double> value = add_number(cell, row)) return {*value};
     }
@@ -146,7 +138,7 @@ void ColumnProfile::merge(const ColumnProfile& other) {
     added_gaps.merge(other.added_gaps);
     usual_gaps.merge(other.usual_gaps);
     numbers += other.numbers;
-    has_nonzero_number |= other.has_nonzero_number;
+    has_nonzero_number |= other.has_nonzero_number || other.largest_whole_ != 0;
     quantities.merge(other.quantities);
     truths.merge(other.truths);
     words.merge(other.words);
@@ -155,6 +147,8 @@ void ColumnProfile::merge(const ColumnProfile& other) {
     two_way_comma.merge(other.two_way_comma);
     by_point.merge(other.by_point);
     by_comma.merge(other.by_comma);
+    for (Extent* extent : {&by_point, &by_comma})
+        extent->merge({.largest = {other.largest_whole_}});
     for (const std::string& value : other.values) collect(value);
 }
 

@@ -68,7 +68,16 @@ struct ColumnProfile {
 
     explicit ColumnProfile(Rules column_rules) : rules(column_rules) {}
 
-    Seen add(std::string_view cell, std::uint64_t row);
+    Seen add(std::string_view cell, std::uint64_t row) {
+        if (rules.gaps->in_text(cell)) return add_gap(cell, row);
+        if (rules.collects_values) collect(cell);
+        const std::optional<std::uint64_t> whole = parse_digits(cell);
+        if (!whole) return add_other(cell, row);
+        ++numbers;
+        largest_whole_ = std::max(largest_whole_, *whole);
+        return {static_cast<double>(static_cast<std::int64_t>(*whole))};
+    }
+    /// Only a profile that has been merged into is complete.
     void merge(const ColumnProfile& other);
 
     [[nodiscard]] const Extent& extent(Mark mark) const {
@@ -96,10 +105,14 @@ struct ColumnProfile {
     std::size_t value_bytes = 0;
 
 private:
+    Seen add_gap(std::string_view cell, std::uint64_t row);
+    Seen add_other(std::string_view cell, std::uint64_t row);
     void collect(std::string_view cell);
     [[nodiscard]] std::optional<double> add_number(std::string_view cell, std::uint64_t row);
     void measure(Extent& extent, const std::optional<Decimal>& number, std::string_view cell,
                  std::uint64_t row) const;
+
+    std::uint64_t largest_whole_ = 0; // of the commonest cells, which skip the extents
 };
 
 } // namespace pkx::csv

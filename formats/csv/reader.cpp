@@ -122,30 +122,54 @@ void TableReader::leave_out(const Survey& found, const Options& options) {
     }
 }
 
-void TableReader::add_row(const Row& row, std::size_t index, calc::Group& group) const {
-    std::span<calc::Words> lanes = group.lanes;
-    const Origin* origin = columns_.origins.data();
-    for (const calc::Column& column : layout().columns) {
-        const Origin& from = *origin++;
-        if (column.has_text) group.add_text(row.verbatim(from.index));
-        if (column.lanes() == 0) continue;
-        const std::span<calc::Words> own = lanes;
-        lanes = lanes.subspan(column.lanes());
-        const std::string_view cell = row[from.index];
-        if (column.has_missing) {
-            if (column.limbs == 0 ? gaps_.in_text(cell) : gaps_.among_numbers(cell)) continue;
-            own[column.presence_lane()][index] = 1;
-        }
-        if (column.limbs != 0) {
-            const std::optional<Decimal> number = from.value_of(cell);
-            if (!number || !number->store(column, own, index)) throw changed();
-        }
-        if (column.categories != 0) {
-            const auto category = from.categories.find(cell);
-            if (category == from.categories.end()) throw changed();
-            own[column.category_lane(category->second)][index] = 1;
-        }
+void TableReader::store(std::string_view cell, const calc::Column& column, const Origin& origin,
+                        std::span<calc::Words> lanes, std::size_t row) const {
+    if (column.has_missing) {
+        if (column.limbs == 0 ? gaps_.in_text(cell) : gaps_.among_numbers(cell)) return;
+        lanes[column.presence_lane()][row] = 1;
     }
+    const auto whole =
+        column.limbs == 1 && column.decimals == 0 ? parse_digits(cell) : std::nullopt;
+    if (whole && *whole >> (column.bits - 1) == 0) {
+        lanes[0][row] = *whole;
+    } else if (column.limbs != 0) {
+        const std::optional<Decimal> number = origin.value_of(cell);
+        if (!number || !number->store(column, lanes, row)) throw changed();
+    }
+    if (column.categories != 0) {
+        const auto category = origin.categories.find(cell);
+        if (category == origin.categories.end()) throw changed();
+        lanes[column.category_lane(category->second)][row] = 1;
+    }
+}
+
+void TableReader::fill(calc::Group& group, const std::deque<Piece>& pieces,
+                       std::size_t skipped) const {
+    const std::vector<calc::Column>& columns = layout().columns;
+    std::vector<std::size_t> with_text;
+    std::vector<std::size_t> with_lanes;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+        if (columns[i].has_text) with_text.push_back(columns_.origins[i].index);
+        if (columns[i].lanes() != 0) with_lanes.push_back(i);
+    }
+    for (calc::Words& lane : group.lanes) lane.assign(group.rows, 0);
+    std::size_t most_text = group.rows * with_text.size() * calc::most_length_bytes;
+    if (!with_text.empty()) {
+        for_each_row(pieces, skipped, group.rows,
+                     [&](const Row& row, std::size_t) { most_text += row.bytes(); });
+    }
+    group.text.resize(most_text);
+    std::span<char> room = group.text;
+    for_each_row(pieces, skipped, group.rows, [&](const Row& row, std::size_t index) {
+        for (const std::size_t i : with_text) calc::put_text(row.verbatim(i), room);
+        std::span<calc::Words> lanes = group.lanes;
+        for (const std::size_t i : with_lanes) {
+            const Origin& origin = columns_.origins[i];
+            store(row[origin.index], columns[i], origin, lanes, index);
+            lanes = lanes.subspan(columns[i].lanes());
+        }
+    });
+    group.text.resize(most_text - room.size());
 }
 
 void TableReader::read(std::size_t group_rows, const std::function<GroupEncoder()>& make_encoder,
@@ -169,10 +193,7 @@ void TableReader::read(std::size_t group_rows, const std::function<GroupEncoder(
         calc::Group& group = workers[worker].group;
         group.first_row = done + task * group_rows;
         group.rows = std::min<std::uint64_t>(group_rows, rows - group.first_row);
-        for (calc::Words& lane : group.lanes) lane.assign(group.rows, 0);
-        group.text.clear();
-        for_each_row(pieces, skipped + task * group_rows, group.rows,
-                     [&](const Row& row, std::size_t index) { add_row(row, index, group); });
+        fill(group, pieces, skipped + task * group_rows);
         workers[worker].bytes = workers[worker].encode(group);
     };
     const auto write = [&](std::size_t, std::size_t worker) { out.write(workers[worker].bytes); };

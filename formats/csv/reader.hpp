@@ -4,6 +4,7 @@
 
 #include "formats/csv/columns.hpp"
 
+#include <deque>
 #include <functional>
 
 namespace pkx::csv {
@@ -31,7 +32,10 @@ public:
 private:
     [[nodiscard]] Survey survey_data(const Choice& choice, const Options& options);
     void leave_out(const Survey& found, const Options& options);
-    void add_row(const Row& row, std::size_t index, calc::Group& group) const;
+    /// With `group.rows` rows, from the one that `skipped` of the pieces' rows precede.
+    void fill(calc::Group& group, const std::deque<Piece>& pieces, std::size_t skipped) const;
+    void store(std::string_view cell, const calc::Column& column, const Origin& origin,
+               std::span<calc::Words> lanes, std::size_t row) const;
 
     RandomAccess& file_;
     Progress& progress_;

@@ -80,14 +80,14 @@ void Splitter::on_cell(void* bytes, std::size_t size, void* splitter) {
     Splitter& self = *static_cast<Splitter*>(splitter);
     self.after_cr_ = false;
     if (self.skips_empty_cells_ && size == 0) return;
-    Piece& out = *self.out_;
-    const std::uint32_t start = out.bounds_.back();
+    char* const to = self.text_ + self.filled_;
+    self.filled_ += static_cast<std::uint32_t>(size);
+    self.out_->bounds_.push_back(self.filled_);
     if (size <= short_cell) {
-        std::memcpy(out.text_.data() + start, bytes, short_cell);
+        std::memcpy(to, bytes, short_cell);
     } else {
-        std::memcpy(out.text_.data() + start, bytes, size);
+        std::memcpy(to, bytes, size);
     }
-    out.bounds_.push_back(static_cast<std::uint32_t>(start + size));
 }
 
 void Splitter::on_row(int terminator, void* splitter) {
@@ -127,6 +127,8 @@ void Splitter::split(std::string_view text, bool is_last, Piece& out) {
     out.text_.resize(std::max(out.text_.size(), room + short_cell));
     unfinished_text_.copy(out.text_.data(), unfinished_text_.size());
     out.bounds_ = unfinished_bounds_;
+    text_ = out.text_.data();
+    filled_ = out.bounds_.back();
     out.rows_.clear();
     out.lines_ = row_start_ = 0;
     out.flaw_ = Piece::Flaw::none;

@@ -106,6 +106,8 @@ private:
     std::unique_ptr<csv_parser> parser_;
     bool skips_empty_cells_;
     Piece* out_ = nullptr;
+    char* text_ = nullptr; // its text, and how much of that is filled
+    std::uint32_t filled_ = 0;
     std::uint32_t row_start_ = 0; // the first cell of the row being split
     bool after_cr_ = false;
 

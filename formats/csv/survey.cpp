@@ -13,8 +13,27 @@ namespace {
 constexpr std::size_t most_totals = MiB;
 /// A subtotal's word may stand beside the name of its group.
 constexpr unsigned labels_searched = 2;
-/// The most that a cell's length adds to it in a group's text.
-constexpr std::size_t length_bytes = 4;
+
+/// Labels repeat, and finding their words takes longer than comparing them.
+class HintCache {
+public:
+    Hint operator()(std::string_view label) {
+        if (label.size() > longest_label) return Hint::none;
+        const auto byte = [&](std::size_t i) { return static_cast<std::uint8_t>(label[i]); };
+        const std::size_t size = label.size();
+        auto& [known, hint] =
+            entries_[(size * 31 + byte(0) * 7 + byte(size / 2) * 3 + byte(size - 1)) %
+                     entries_.size()];
+        if (known != label) {
+            known = label;
+            hint = hint_in(label);
+        }
+        return hint;
+    }
+
+private:
+    std::array<std::pair<std::string, Hint>, 256> entries_{};
+};
 
 /// One thread's share of the columns, and what it found in its last piece.
 struct Worker {
@@ -40,7 +59,7 @@ struct Worker {
             }
             if (!seen.is_word || labels == labels_searched) continue;
             if (labels++ == 0) outline.label = i;
-            if (const Hint hint = hint_in(cell); hint > outline.hint) {
+            if (const Hint hint = hints(cell); hint > outline.hint) {
                 outline.hint = hint;
                 outline.hinting = i;
             }
@@ -50,6 +69,7 @@ struct Worker {
     }
 
     std::vector<ColumnProfile> profiles;
+    HintCache hints;
     std::vector<Outline> outlines;
     std::vector<double> values; // of each cell that a row has
 };
@@ -104,7 +124,8 @@ private:
 
     void follow(const Row& row, const Outline& outline, std::span<const double> values) {
         ++result_.rows;
-        result_.longest_row = std::max(result_.longest_row, row.bytes() + length_bytes * columns_);
+        result_.longest_row =
+            std::max(result_.longest_row, row.bytes() + calc::most_length_bytes * columns_);
         if (row.cells() != columns_) check_width(row);
         if (task_.seeks_footnotes && footnotes_.add(row, outline)) return;
         if (misfit_) throw Error(*misfit_);

@@ -12,7 +12,6 @@ namespace pkx::csv {
 namespace {
 
 constexpr std::size_t longest_word = 40;
-constexpr std::size_t longest_label = 80;
 
 /// `word` is at most longest_word bytes.
 std::string recased(decltype(u8_tolower) convert, std::string_view word) {

@@ -28,6 +28,9 @@ enum class Hint {
     only_total, ///< it has no word but such as Grand total
 };
 
+/// Longer text hints at nothing.
+constexpr std::size_t longest_label = 80;
+
 [[nodiscard]] Hint hint_in(std::string_view label);
 
 /// Whether it starts as "Source:" or "Note:" does.

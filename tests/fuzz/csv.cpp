@@ -20,9 +20,20 @@ Rewritten rewrite(ByteView text, const csv::Options& options) {
     return {to_bytes(sink.view()), reader.layout()};
 }
 
+/// Anyone with the public key can put any bytes in a group's text.
+void write_forged_text(ByteView text) {
+    const calc::Layout layout{2, {{.name = "a", .bits = 0, .limbs = 0, .has_text = true}}};
+    try {
+        (void)csv::TableWriter(layout)({.rows = 2, .text = std::string(text_of(text))});
+    } catch (const Error& error) {
+        require(error.fault() == Fault::bad_input);
+    }
+}
+
 } // namespace
 
 void consume(ByteView input) {
+    write_forged_text(input);
     // The length chooses options, so that any file is a seed.
     csv::Options options;
     if (input.size() % 3 == 1) options.round = 2;

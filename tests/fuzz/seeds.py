@@ -54,6 +54,7 @@ add("applications", b"12\r\n\n 7\n")
 
 for path in (*FROZEN.rglob("*.csv"), *ROOT.glob("examples/*.csv")):
     add("csv", path.read_bytes())
+add("csv", b'a,p,q\nN,$1.50,5%\nN,($2),1e-30%\nN Total,-$.5,True\n"x\ny"\nSource: us, 2020\n')
 add("csv", b'Title\r\n\r\na;"b c"\r\n1.234,5;-2\r\nNA;3\r\nTotal;1\r\n')
 add("expressions", b'mean(x)\ncorrelation(x, -2.5 * y)\nsample_stddev((x - 1)^2)\ncount("a b")')
 add("expressions", b"z = x * y + 3")

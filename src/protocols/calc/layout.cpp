@@ -124,7 +124,7 @@ Layout Layout::read(ByteReader& reader, Storage storage) {
 
 std::string_view take_text(std::string_view& text) {
     std::size_t size = 0;
-    for (unsigned shift = 0; shift < 28 && !text.empty(); shift += 7) {
+    for (unsigned shift = 0; shift < 7 * most_length_bytes && !text.empty(); shift += 7) {
         const auto byte = static_cast<std::uint8_t>(text.front());
         text.remove_prefix(1);
         size |= std::size_t{byte & 0x7fU} << shift;

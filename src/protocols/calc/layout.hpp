@@ -10,7 +10,6 @@ constexpr std::size_t most_columns = 16 * KiB;
 constexpr std::size_t most_lanes = 64 * KiB;
 constexpr std::size_t most_name_bytes = KiB;
 constexpr std::uint64_t most_rows = std::uint64_t{1} << 40;
-constexpr unsigned most_decimals = 72;
 constexpr unsigned width_step = 16;
 
 /// A wide number is cut into limbs so narrow that sums of products of three of them fit a word.
@@ -101,14 +100,20 @@ struct Group {
     Lanes lanes;
     /// Row after row, a cell for each column that has text.
     std::string text;
-
-    void add_text(std::string_view cell) {
-        std::size_t size = cell.size();
-        for (; size >= 0x80; size >>= 7) text += static_cast<char>(size | 0x80);
-        text += static_cast<char>(size);
-        text += cell;
-    }
 };
+
+/// The most that a cell's length adds to it in a group's text.
+constexpr std::size_t most_length_bytes = 4;
+
+/// Puts a cell at the start of the room that is left for a group's text, and shortens that.
+inline void put_text(std::string_view cell, std::span<char>& room) {
+    std::size_t used = 0;
+    std::size_t size = cell.size();
+    for (; size >= 0x80; size >>= 7) room[used++] = static_cast<char>(size | 0x80);
+    room[used++] = static_cast<char>(size);
+    std::copy(cell.begin(), cell.end(), room.subspan(used, cell.size()).data());
+    room = room.subspan(used + cell.size());
+}
 
 /// Removes the first cell from what is left of a group's text.
 [[nodiscard]] std::string_view take_text(std::string_view& text);
