@@ -180,7 +180,8 @@ std::optional<Reading> likeliest(std::vector<Reading> readings) {
 /// Spaces separate cells only where nothing else does, since they also group thousands.
 std::optional<Reading> by_spaces(const Reading& spaces, const Reading& one_column) {
     if (!spaces.is_even()) return std::nullopt;
-    if (std::ranges::all_of(one_column.data(), &SampleRow::starts_with_number)) {
+    if (!one_column.data().empty() &&
+        std::ranges::all_of(one_column.data(), &SampleRow::starts_with_number)) {
         throw Error(Fault::bad_input,
                     "the spaces in row " + std::to_string(spaces.data()[0].number) +
                         " could separate cells, or group the thousands of one number",

@@ -84,6 +84,10 @@ void PieceReader::advance(const OrderedTasks& tasks) {
         if (has_ended_) return;
         Cut& cut = cuts_[taken++];
         read(cut);
+        if (!spare_.empty()) {
+            cut.piece = std::move(spare_.back());
+            spare_.pop_back();
+        }
         lock.unlock();
         cut.splitter = std::make_unique<Splitter>(separator_);
         cut.splitter->split(cut.text, cut.is_last, cut.piece);
@@ -119,11 +123,7 @@ void PieceReader::collect(std::span<Cut> cuts) {
         require_few_blank_rows(piece.size() == 0 ? rows_ : piece[0].number());
         if (piece.size() != 0) last_used_row_ = piece[piece.size() - 1].number();
         piece.keep(filter_);
-        if (piece.size() != 0) {
-            if (spare_.empty()) spare_.emplace_back();
-            pieces_.push_back(std::exchange(piece, std::move(spare_.back())));
-            spare_.pop_back();
-        }
+        (piece.size() != 0 ? pieces_ : spare_).push_back(std::exchange(piece, {}));
         if (failure_) return;
     }
 }

@@ -65,7 +65,7 @@ private:
     std::uint64_t last_used_row_ = 0;
     std::optional<Error> failure_;
     std::deque<Piece> pieces_;
-    std::vector<Piece> spare_;
+    std::deque<Piece> spare_;
 };
 
 } // namespace pkx::csv

@@ -76,17 +76,23 @@ Splitter::~Splitter() {
     csv_free(parser_.get());
 }
 
+void Splitter::reserve(std::size_t size) {
+    if (out_->text_.size() < size) out_->text_.resize(size);
+    text_ = out_->text_.data();
+}
+
 void Splitter::on_cell(void* bytes, std::size_t size, void* splitter) {
     Splitter& self = *static_cast<Splitter*>(splitter);
     self.after_cr_ = false;
     if (self.skips_empty_cells_ && size == 0) return;
-    char* const to = self.text_ + self.filled_;
+    const std::uint32_t start = self.filled_;
     self.filled_ += static_cast<std::uint32_t>(size);
     self.out_->bounds_.push_back(self.filled_);
     if (size <= short_cell) {
-        std::memcpy(to, bytes, short_cell);
+        std::memcpy(self.text_ + start, bytes, short_cell);
     } else {
-        std::memcpy(to, bytes, size);
+        self.reserve(self.room_ + size);
+        std::memcpy(self.text_ + start, bytes, size);
     }
 }
 
@@ -123,11 +129,10 @@ void Splitter::parse(std::string_view text) {
 void Splitter::split(std::string_view text, bool is_last, Piece& out) {
     out_ = &out;
     // No cell is longer than the text that it was split from.
-    const std::size_t room = unfinished_text_.size() + parser_->entry_pos + text.size();
-    out.text_.resize(std::max(out.text_.size(), room + short_cell));
+    room_ = unfinished_text_.size() + text.size() + 2 * short_cell;
+    reserve(room_);
     unfinished_text_.copy(out.text_.data(), unfinished_text_.size());
     out.bounds_ = unfinished_bounds_;
-    text_ = out.text_.data();
     filled_ = out.bounds_.back();
     out.rows_.clear();
     out.lines_ = row_start_ = 0;

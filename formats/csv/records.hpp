@@ -101,6 +101,7 @@ public:
 private:
     static void on_cell(void* bytes, std::size_t size, void* splitter);
     static void on_row(int terminator, void* splitter);
+    void reserve(std::size_t size);
     void parse(std::string_view text);
 
     std::unique_ptr<csv_parser> parser_;
@@ -108,6 +109,7 @@ private:
     Piece* out_ = nullptr;
     char* text_ = nullptr; // its text, and how much of that is filled
     std::uint32_t filled_ = 0;
+    std::size_t room_ = 0;        // enough for all but a long cell that began in an earlier piece
     std::uint32_t row_start_ = 0; // the first cell of the row being split
     bool after_cr_ = false;
 

@@ -315,8 +315,10 @@ void TotalsFinder::find_sum_of_all_others() {
             ++found.agreeing;
         }
     }
+    // Each column is one more chance that its largest value is the sum of the rest.
+    const double chances = disagreement + std::log10(static_cast<double>(compared));
     for (const auto& [row, found] : cases) {
-        if (found.surplus < (2 * found.agreeing < compared ? disagreement : 0)) continue;
+        if (found.surplus < (2 * found.agreeing < compared ? chances : 0)) continue;
         totals_.push_back({row, row == first_.number ? first_.label : ""});
     }
 }

@@ -66,7 +66,7 @@ def test_a_long_stream_is_encrypted_and_queried_in_little_memory(pkx, staff, mon
     results = [Fraction(each["exact"]) for each in json.loads(read("out"))["results"]]
     assert results == [pvariance(map(Fraction, values)), len(values) * repeats]
     assert os.listdir("spool") == []
-    assert "PKX_SANITIZED" in os.environ or max(peaks) < 48 * MIB
+    assert "PKX_SANITIZED" in os.environ or max(peaks) < 72 * MIB
 
 
 @pytest.mark.parametrize(

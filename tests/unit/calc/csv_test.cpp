@@ -255,6 +255,9 @@ TEST_CASE("a total is known by its label and its numbers together") {
         INFO(rows);
         CHECK(left_out(rows) == numbers);
     }
+    CHECK(refusal(lines("s,n,a,b / Texas,37,1,2 / Virginia,19,5,3 / Ohio,7,4,3 / Utah,6,3,1 / "
+                        "Iowa,4,2,2 / Idaho,1,2,2"))
+              .empty());
     CHECK(mentions(refusal("a\tb\nx\t1,234\ny\t567\nz\t2,5\nAlle\t570,734\n"), "row 5"));
 }
 
