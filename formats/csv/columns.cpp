@@ -40,6 +40,15 @@ std::optional<Mark> own_mark(const ColumnProfile& profile) {
     return needs_point ? Mark::point : Mark::comma;
 }
 
+/// For a column whose marks could all be either. $1,234 has thousands, but 1,799 € may be the price
+/// of a litre, and 1.234 € a month's rent.
+bool suggests_point(const ColumnProfile& profile, const Dialect& dialect) {
+    const std::string& unit = profile.quantities.key;
+    const bool is_after = has_currency(profile) && profile.quantities.all.cell.ends_with(unit);
+    if (!profile.two_way_comma) return dialect.is_plain && !is_after;
+    return !is_after && (unit == "$" || unit == "£" || unit == "¥" || unit == "₹" || unit == "USD");
+}
+
 /// Settles one column.
 class Settler {
 public:
@@ -108,8 +117,9 @@ public:
                                   profile_.empty != 0 || has_gap_words);
         // Whatever the number alone would not give back is kept as text too.
         const bool is_all_gaps = profile_.numbers == 0 && has_gap_words;
-        column.has_text = !extent.rounded && (profile_.quantities.all || profile_.truths ||
-                                              profile_.has_code || extent.cut_short || is_all_gaps);
+        column.has_text =
+            !extent.rounded && (profile_.quantities.all || profile_.truths ||
+                                profile_.has_codes() || extent.cut_short || is_all_gaps);
         remark_on(extent);
         return column;
     }
@@ -163,7 +173,7 @@ private:
 
 /// Sorts the values, gives spellings of one number one category, and notes each spelling's.
 std::vector<calc::Category> categories_of(const ColumnProfile& profile, const calc::Column& column,
-                                          Origin& origin) {
+                                          Origin& origin, Remarks& remarks) {
     if (profile.has_too_many_values()) throw too_many_categories(column.name);
     std::set<std::pair<mpz_class, std::string_view>> spellings;
     for (const std::string& cell : profile.values) {
@@ -174,6 +184,7 @@ std::vector<calc::Category> categories_of(const ColumnProfile& profile, const ca
         }
     }
     std::vector<calc::Category> categories;
+    bool is_named = false;
     for (const auto& [scaled, cell] : spellings) {
         if (origin.kind == Kind::text || categories.empty() || categories.back().scaled != scaled) {
             categories.push_back(
@@ -181,6 +192,14 @@ std::vector<calc::Category> categories_of(const ColumnProfile& profile, const ca
                  scaled});
         }
         origin.categories.emplace(cell, categories.size() - 1);
+        if (!is_named && profile.has_codes() && column.has_text &&
+            categories.back().label != cell) {
+            is_named = true;
+            remarks.lose("took " + quote(cell) + " and " + quote(categories.back().label) +
+                             " in column " + quote(column.name) + " for one category",
+                         "if they are codes and not numbers, store the column as text",
+                         Topic::csv_columns_or_rounding);
+        }
     }
     if (categories.size() > calc::most_categories) throw too_many_categories(column.name);
     return categories;
@@ -294,9 +313,7 @@ std::vector<std::optional<Mark>> decimal_marks(const Survey& survey, const Diale
         if (profile.by_point.unreadable || profile.by_comma.unreadable) return own_mark(profile);
         if (!profile.two_way_point && !profile.two_way_comma) return Mark::point;
         std::set<Mark> likely = seen;
-        // Money has thousands far more often than it has three decimals.
-        if (profile.two_way_comma ? has_currency(profile) : dialect.is_plain)
-            likely.insert(Mark::point);
+        if (suggests_point(profile, dialect)) likely.insert(Mark::point);
         return likely.size() == 1 ? std::optional(*likely.begin()) : std::nullopt;
     };
     std::vector<std::optional<Mark>> marks(survey.profiles.size());
@@ -328,7 +345,7 @@ Columns settle_columns(const Survey& survey, const Dialect& dialect, const Choic
         }
         calc::Column column = origin.kind == Kind::text ? settler.text(choice.is_category[index])
                                                         : settler.numbers(origin.mark);
-        columns.dictionary.push_back(categories_of(profile, column, origin));
+        columns.dictionary.push_back(categories_of(profile, column, origin, remarks));
         // A column of nothing but gaps can still be grouped by, along with other tables.
         if (choice.is_category[index] && columns.dictionary.back().empty())
             columns.dictionary.back().push_back({"0"});

@@ -25,6 +25,7 @@ struct SampleRow {
     bool has_number;
     bool is_comment;
     bool starts_with_number;
+    std::optional<std::uint64_t> first_digits;
 };
 
 /// Visits rows until `visit` returns false.
@@ -42,8 +43,9 @@ void visit_rows(RandomAccess& file, char separator, std::uint64_t first_row, con
 }
 
 SampleRow sample_of(const Row& row) {
-    SampleRow sample{row.number(),     row.cells(), row.width(), false, row[0].starts_with('#'),
-                     is_number(row[0])};
+    SampleRow sample{
+        row.number(),      row.cells(),         row.width(), false, row[0].starts_with('#'),
+        is_number(row[0]), parse_digits(row[0])};
     for (std::size_t i = 0; i < sample.width; ++i) sample.has_number |= is_number(row[i]);
     return sample;
 }
@@ -76,14 +78,16 @@ public:
         return std::span(rows_).subspan(is_empty() ? 0 : header_ + 1);
     }
 
-    /// Whether every row has one cell more than the header above it.
+    /// Whether every row has one cell more than the header above it, and some row uses it.
     [[nodiscard]] bool lacks_one_name() const {
         const auto is_one_longer = [&](const SampleRow& row) {
             return row.cells == header().cells + 1;
         };
         return !data().empty() && header().width == header().cells && header().cells > 1 &&
                data()[0].number == header().number + 1 && data()[0].has_number &&
-               std::ranges::all_of(data(), is_one_longer);
+               std::ranges::all_of(data(), is_one_longer) &&
+               std::ranges::any_of(data(),
+                                   [](const SampleRow& row) { return row.width == row.cells; });
     }
 
     /// Whether the header is names, and there are numbers in rows that are all equally wide.
@@ -192,16 +196,19 @@ std::optional<Reading> by_spaces(const Reading& spaces, const Reading& one_colum
     return fits ? std::optional(spaces) : std::nullopt;
 }
 
-/// R writes no name above its row names. A comma inside a number makes rows just as long, so with
-/// commas only R's quotes around both settle it.
-bool has_row_names(RandomAccess& file, const Reading& reading) {
-    if (!reading.lacks_one_name()) return false;
-    if (reading.separator() != ',') return true;
+/// R writes no name above its row names, but a comma inside a number or an unnamed last column
+/// makes rows just as long. R quotes both kinds of name, and by default counts its rows.
+RowNames find_row_names(RandomAccess& file, const Reading& reading) {
+    if (!reading.lacks_one_name()) return RowNames::none;
     Bytes start(64 * KiB);
     start.resize(file.read_at(0, start));
     std::string_view text = without_byte_order_mark(text_of(start));
-    const std::string_view header = take_line(text);
-    return header.starts_with('"') && text.starts_with('"');
+    const bool is_quoted = take_line(text).starts_with('"') && text.starts_with('"');
+    std::uint64_t count = 0;
+    const bool counts = std::ranges::all_of(
+        reading.data(), [&](const SampleRow& row) { return row.first_digits == ++count; });
+    if (is_quoted && counts) return RowNames::sure;
+    return is_quoted || (counts && reading.separator() != ',') ? RowNames::likely : RowNames::none;
 }
 
 /// A name such as 25% is taken for data only if the cell below it is of the same kind.
@@ -269,7 +276,8 @@ Dialect find_dialect(RandomAccess& file, const Options& options) {
     // With nothing sampled, reading past the end reports the reason.
     dialect.header_row = reading->is_empty() ? UINT64_MAX : reading->header().number;
     dialect.names = read_names(file, dialect, options);
-    if (has_row_names(file, *reading)) dialect.names.emplace(dialect.names.begin());
+    dialect.row_names = find_row_names(file, *reading);
+    if (dialect.row_names != RowNames::none) dialect.names.emplace(dialect.names.begin());
     return dialect;
 }
 

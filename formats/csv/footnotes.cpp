@@ -12,31 +12,34 @@ bool has_marker(std::string_view cell) {
 } // namespace
 
 bool FootnoteFinder::add(const Row& row, const Outline& outline) {
-    bool is_note = false;
-    if (outline.label == 0 && last_data_row_ != 0) {
-        const bool is_like_data =
-            outline.has_number || (row.cells() == columns_ && row.width() > 1);
-        is_note = (!is_like_data && (start_ != 0 || could_start(row))) || starts_note(row[0]);
-    }
+    const Verdict verdict =
+        outline.label == 0 && last_data_row_ != 0 ? judge(row, outline) : Verdict::data;
+    const bool is_note =
+        verdict == Verdict::footnote || (verdict == Verdict::unsure && !takes_only_sure_);
     if (!is_note) {
         start_ = 0;
         last_data_row_ = row.number();
         data_starts_with_number_ = outline.starts_with_number;
     } else if (start_ == 0) {
         start_ = row.number();
+        is_sure_ = verdict == Verdict::footnote;
         text_ = row[0].substr(0, 256);
     }
     return is_note;
 }
 
-/// A name alone may also be a row that lacks all its values.
-bool FootnoteFinder::could_start(const Row& row) const {
-    if (columns_ == 1) return false;
+FootnoteFinder::Verdict FootnoteFinder::judge(const Row& row, const Outline& outline) const {
     const std::string_view cell = row[0];
+    const bool is_full = row.cells() == columns_ && row.width() > 1;
+    if (starts_note(cell)) return is_full ? Verdict::unsure : Verdict::footnote;
+    if (outline.has_number || is_full) return Verdict::data;
+    if (start_ != 0) return Verdict::footnote;
     const bool is_set_apart = row.number() > last_data_row_ + 1;
-    const bool is_sentence = row.cells() != columns_ && std::ranges::count(cell, ' ') >= 3;
-    if (row.width() > 1) return is_set_apart && (is_sentence || has_marker(cell));
-    return is_set_apart || is_sentence || has_marker(cell) || data_starts_with_number_;
+    if (columns_ == 1 || (row.width() > 1 && !is_set_apart)) return Verdict::data;
+    if (is_set_apart || has_marker(cell) || data_starts_with_number_) return Verdict::footnote;
+    // A name alone is a row that lacks all its values, but a long one reads like a sentence.
+    return row.cells() != columns_ && std::ranges::count(cell, ' ') >= 3 ? Verdict::unsure
+                                                                         : Verdict::data;
 }
 
 } // namespace pkx::csv

@@ -66,9 +66,7 @@ private:
         return true;
     }
 
-    [[nodiscard]] bool at_digit() const {
-        return !rest_.empty() && rest_[0] >= '0' && rest_[0] <= '9';
-    }
+    [[nodiscard]] bool at_digit() const { return !rest_.empty() && is_digit(rest_[0]); }
 
     unsigned take_digit() {
         const unsigned digit = rest_[0] - '0';

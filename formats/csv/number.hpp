@@ -12,6 +12,14 @@ enum class Mark : char { point = '.', comma = ',' };
 
 constexpr std::string_view typographic_minus = "\xe2\x88\x92";
 
+constexpr bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+constexpr bool is_ascii_letter(char c) {
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
 /// digits 10^exponent. Zeros at the end of a fraction are dropped.
 struct Decimal {
     calc::Word digits = 0;
@@ -41,7 +49,7 @@ struct Decimal {
     if (cell.empty() || cell.size() > 18 || (cell[0] == '0' && cell.size() > 1)) return {};
     std::uint64_t value = 0;
     for (const char c : cell) {
-        if (c < '0' || c > '9') return {};
+        if (!is_digit(c)) return {};
         value = 10 * value + (c - '0');
     }
     return value;

@@ -3,6 +3,7 @@
 #include "core/parallel.hpp"
 #include "formats/text.hpp"
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 
@@ -22,6 +23,7 @@ public:
 
     /// Tasks begin and end in order, so those under way are consecutive.
     void run(std::size_t task) {
+        if (is_stopped_) return;
         std::exception_ptr failure;
         try {
             tasks_.at_once(task, task % workers_);
@@ -49,7 +51,7 @@ private:
     std::mutex mutex_;
     std::condition_variable changed_;
     std::size_t next_ = 0;
-    bool is_stopped_ = false;
+    std::atomic<bool> is_stopped_ = false;
 };
 
 } // namespace
@@ -64,9 +66,11 @@ void PieceReader::read(Cut& cut) {
     has_ended_ = cut.is_last = cut.text.size() < cut.buffer.size();
     if (!cut.is_last) {
         // A carriage return at the very end may be half of a line end.
-        const std::size_t end = cut.text.find_last_of("\r\n", cut.text.size() - 2);
-        cut.ends_line = end != std::string_view::npos;
-        if (cut.ends_line && !cut.text.ends_with('\n')) cut.text = cut.text.substr(0, end + 1);
+        const auto end =
+            std::find_if(cut.text.rbegin() + (cut.text.ends_with('\r') ? 1 : 0), cut.text.rend(),
+                         [](char c) { return c == '\n' || c == '\r'; });
+        cut.ends_line = end != cut.text.rend();
+        if (cut.ends_line) cut.text = {cut.text.begin(), end.base()};
     }
     const bool is_first = std::exchange(offset_, offset_ + cut.text.size()) == 0;
     if (is_first) cut.text = without_byte_order_mark(cut.text);
@@ -123,9 +127,20 @@ void PieceReader::collect(std::span<Cut> cuts) {
         require_few_blank_rows(piece.size() == 0 ? rows_ : piece[0].number());
         if (piece.size() != 0) last_used_row_ = piece[piece.size() - 1].number();
         piece.keep(filter_);
+        count_empty_rows(piece);
         (piece.size() != 0 ? pieces_ : spare_).push_back(std::exchange(piece, {}));
         if (failure_) return;
     }
+}
+
+void PieceReader::count_empty_rows(const Piece& piece) {
+    const std::uint64_t last_wanted = piece.size() == 0 ? 0 : piece[piece.size() - 1].number();
+    if (last_wanted != 0) empty_among_wanted_ = empty_;
+    piece.visit_empty_rows([&](std::uint64_t row) {
+        if (row < filter_.first) return;
+        if (empty_.count++ == 0) empty_.first = row;
+        if (row < last_wanted) empty_among_wanted_ = empty_;
+    });
 }
 
 void PieceReader::require_few_blank_rows(std::uint64_t next_used) {

@@ -19,6 +19,12 @@ struct OrderedTasks {
     Step in_turn;
 };
 
+/// Rows such as ",,", which have cells and nothing in them.
+struct EmptyRows {
+    std::uint64_t count = 0;
+    std::uint64_t first = 0;
+};
+
 /// Pieces are cut at line ends, and each is split as if a row began there. One that turns out to
 /// begin inside quotes is split again, so the rows never depend on the cuts or on the threads.
 class PieceReader {
@@ -36,6 +42,8 @@ public:
     [[nodiscard]] const std::deque<Piece>& pieces() const { return pieces_; }
     /// Removes the first few.
     void release(std::size_t count);
+    /// Those that were skipped among the wanted rows, and not after the last of them.
+    [[nodiscard]] EmptyRows empty_rows() const { return empty_among_wanted_; }
 
 private:
     struct Cut {
@@ -49,6 +57,7 @@ private:
 
     void read(Cut& cut);
     void collect(std::span<Cut> cuts);
+    void count_empty_rows(const Piece& piece);
     void require_few_blank_rows(std::uint64_t next_used);
 
     RandomAccess& file_;
@@ -63,6 +72,8 @@ private:
     std::unique_ptr<Splitter> unfinished_; // if the last piece ended within a row
     std::uint64_t rows_ = 0;
     std::uint64_t last_used_row_ = 0;
+    EmptyRows empty_;
+    EmptyRows empty_among_wanted_;
     std::optional<Error> failure_;
     std::deque<Piece> pieces_;
     std::deque<Piece> spare_;

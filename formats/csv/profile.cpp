@@ -12,15 +12,10 @@ constexpr std::size_t most_kept_bytes = 256; // more than a message shows
 constexpr std::size_t most_values = 64 * KiB;
 constexpr double no_number = std::numeric_limits<double>::quiet_NaN();
 
-bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 /// False for most text, at the cost of a look at its two ends.
 bool may_be_number(std::string_view cell) {
-    const auto is_letter = [](char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; };
     const bool may_start_figure = cell[0] <= '9' || static_cast<std::uint8_t>(cell[0]) >= 0x80;
-    return may_start_figure || !is_letter(cell.back());
+    return may_start_figure || !is_ascii_letter(cell.back());
 }
 
 } // namespace
@@ -95,8 +90,7 @@ std::optional<double> ColumnProfile::add_number(std::string_view cell, std::uint
     if (quantity.unit.empty()) {
         ++numbers;
         has_nonzero_number |= likely.digits != 0;
-        has_code |= (cell[0] == '0' ? cell.size() > 1 : cell[0] == '+' && cell.size() > 7) &&
-                    std::ranges::all_of(cell.substr(1), is_digit);
+        note_spelling(cell);
     } else {
         quantities.add(quantity.unit, cell, row);
     }
@@ -104,6 +98,26 @@ std::optional<double> ColumnProfile::add_number(std::string_view cell, std::uint
     measure(by_point, point, cell, row);
     measure(by_comma, comma, cell, row);
     return likely.approximately();
+}
+
+void ColumnProfile::note_spelling(std::string_view number) {
+    const auto* last_other = std::find_if_not(number.rbegin(), number.rend(), is_digit).base();
+    const std::string_view head(number.begin(), last_other);
+    const std::size_t tail = number.size() - head.size();
+    const auto has = [&](char c) { return std::ranges::count(head, c); };
+    has_code_ |= (number.size() > 1 && number[0] == '0' && is_digit(number[1])) ||
+                 (number[0] == '+' && has('.') == 0 && number.size() > 7);
+    if (head.empty()) return;
+    if (head.back() != '.') {
+        has_code_ |= (is_ascii_letter(head.back()) && has('.') + has(',') == 0) ||
+                     (head.back() == ' ' && has(' ') > 1);
+    } else if (has('.') > 2) {
+        has_code_ = true;
+    } else if (number.back() == '0') {
+        longest_padded_fraction_ = std::max(longest_padded_fraction_, tail);
+    } else if (tail != 0) {
+        shortest_bare_fraction_ = std::min(shortest_bare_fraction_, tail);
+    }
 }
 
 void ColumnProfile::measure(Extent& extent, const std::optional<Decimal>& number,
@@ -142,7 +156,9 @@ void ColumnProfile::merge(const ColumnProfile& other) {
     quantities.merge(other.quantities);
     truths.merge(other.truths);
     words.merge(other.words);
-    has_code |= other.has_code;
+    has_code_ |= other.has_code_;
+    shortest_bare_fraction_ = std::min(shortest_bare_fraction_, other.shortest_bare_fraction_);
+    longest_padded_fraction_ = std::max(longest_padded_fraction_, other.longest_padded_fraction_);
     two_way_point.merge(other.two_way_point);
     two_way_comma.merge(other.two_way_comma);
     by_point.merge(other.by_point);

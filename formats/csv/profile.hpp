@@ -83,6 +83,11 @@ struct ColumnProfile {
     [[nodiscard]] const Extent& extent(Mark mark) const {
         return mark == Mark::point ? by_point : by_comma;
     }
+    /// Whether writing its numbers anew could lose what they mean, as with 007, 12E3, a telephone
+    /// number, or 1.10 beside 1.1.
+    [[nodiscard]] bool has_codes() const {
+        return has_code_ || shortest_bare_fraction_ < longest_padded_fraction_;
+    }
     /// There are too many to be categories, so `values` is not complete.
     [[nodiscard]] bool has_too_many_values() const;
 
@@ -95,8 +100,6 @@ struct ColumnProfile {
     KeyedSighting quantities; ///< by unit
     Sighting truths;
     KeyedSighting words;
-    /// Some number would not be written back as it is: 007, or a telephone number.
-    bool has_code = false;
     Sighting two_way_point; ///< as 1.234 is
     Sighting two_way_comma; ///< as 1,234 is
     Extent by_point;
@@ -108,11 +111,15 @@ private:
     Seen add_gap(std::string_view cell, std::uint64_t row);
     Seen add_other(std::string_view cell, std::uint64_t row);
     void collect(std::string_view cell);
+    void note_spelling(std::string_view number);
     [[nodiscard]] std::optional<double> add_number(std::string_view cell, std::uint64_t row);
     void measure(Extent& extent, const std::optional<Decimal>& number, std::string_view cell,
                  std::uint64_t row) const;
 
     std::uint64_t largest_whole_ = 0; // of the commonest cells, which skip the extents
+    bool has_code_ = false;
+    std::size_t shortest_bare_fraction_ = SIZE_MAX;
+    std::size_t longest_padded_fraction_ = 0; // one that ends in a zero
 };
 
 } // namespace pkx::csv

@@ -44,12 +44,18 @@ void for_each_row(const std::deque<Piece>& pieces, std::size_t skipped, std::siz
 } // namespace
 
 TableReader::TableReader(RandomAccess& file, const Options& options, Progress& progress)
-    : file_(file), progress_(progress), gaps_(options.missing),
-      dialect_(find_dialect(file, options)), data_{.first = dialect_.header_row + 1} {
+    : file_(file), progress_(progress), dialect_(find_dialect(file, options)),
+      gaps_(options.missing, options.decimal_mark.value_or(dialect_.likely_mark())),
+      data_{.first = dialect_.header_row + 1} {
     const std::string header = "the header in row " + std::to_string(dialect_.header_row);
     if (dialect_.has_title) {
         remarks_.lose("left out what is above " + header,
                       "if that is wrong, choose the row of names", Topic::csv_header_row);
+    }
+    if (dialect_.row_names == RowNames::likely) {
+        remarks_.lose(
+            "took the first cell of each row for its name, since the header is one cell short",
+            "if another column lacks the name, or a number holds the separator, mend the file");
     }
     const Choice choice(dialect_.names, options);
     const Survey found = survey_data(choice, options);
@@ -62,6 +68,12 @@ TableReader::TableReader(RandomAccess& file, const Options& options, Progress& p
                           std::to_string(rows.row),
                       "check that the file is not cut short, and that no other cell is gone");
     }
+    if (found.empty_rows.count != 0) {
+        remarks_.lose("left out " + counted(found.empty_rows.count, "row") +
+                          " of empty cells, starting with row " +
+                          std::to_string(found.empty_rows.first),
+                      "for such a row to be counted, write NA in one of its cells");
+    }
     longest_row_ = found.longest_row;
     columns_ = settle_columns(found, dialect_, choice, options, remarks_);
     // That is what a file looks like under the wrong separator.
@@ -73,8 +85,7 @@ TableReader::TableReader(RandomAccess& file, const Options& options, Progress& p
 
 Survey TableReader::survey_data(const Choice& choice, const Options& options) {
     SurveyTask task{.rows = data_, .seeks_totals = options.totals != Totals::keep};
-    const Mark likely = options.decimal_mark.value_or(
-        dialect_.separator == ';' && !dialect_.is_plain ? Mark::comma : Mark::point);
+    const Mark likely = options.decimal_mark.value_or(dialect_.likely_mark());
     for (const bool is_category : choice.is_category) {
         task.rules.push_back({&gaps_, options.round, likely, is_category});
     }
@@ -112,10 +123,17 @@ void TableReader::leave_out(const Survey& found, const Options& options) {
             "if one of them is data, remove the real totals from the file and keep all rows");
         for (const TotalRow& row : found.totals) data_.except.push_back(row.number);
     } else if (found.doubtful_total) {
-        remarks_.notes.push_back("kept " + named(*found.doubtful_total) +
-                                 " as data, though it is the sum of the rows above it");
+        remarks_.lose("kept " + named(*found.doubtful_total) +
+                          " as data, though it is the sum of the rows above it",
+                      "if it is a total, remove it from the file; if not, say to keep such rows",
+                      Topic::csv_totals);
     }
     if (found.footnote) {
+        if (!found.is_footnote_sure && !options.totals) {
+            throw Error(Fault::bad_input, named(*found.footnote) + " could be a footnote or data",
+                        "say whether to leave it out, or to keep it, as for a total",
+                        Topic::csv_totals);
+        }
         remarks_.lose("left out as a footnote: " + named(*found.footnote) + " and any row below it",
                       "if it is data, move it above a full row");
         data_.end = found.footnote->number;

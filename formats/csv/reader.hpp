@@ -39,8 +39,8 @@ private:
 
     RandomAccess& file_;
     Progress& progress_;
-    Gaps gaps_;
     Dialect dialect_;
+    Gaps gaps_;
     RowFilter data_;
     Remarks remarks_;
     Columns columns_;

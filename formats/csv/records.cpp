@@ -53,6 +53,10 @@ void Piece::keep(const RowFilter& filter) {
     });
 }
 
+void Piece::visit_empty_rows(const std::function<void(std::uint64_t)>& visit) const {
+    for (const std::uint32_t number : empty_rows_) visit(rows_before_ + number);
+}
+
 std::optional<Error> Piece::failure() const {
     if (flaw_ == Flaw::none) return std::nullopt;
     const std::string row = "row " + std::to_string(rows_before_ + lines_ + 1);
@@ -106,7 +110,9 @@ void Splitter::on_row(int terminator, void* splitter) {
     if (out.flaw_ != Piece::Flaw::none) return;
     out.rows_.push_back({self.row_start_, cells, ++out.lines_});
     self.row_start_ += cells;
-    if (out[out.size() - 1].width() == 0) out.rows_.pop_back();
+    if (out[out.size() - 1].width() != 0) return;
+    out.rows_.pop_back();
+    if (cells != 0) out.empty_rows_.push_back(out.lines_);
 }
 
 void Splitter::parse(std::string_view text) {
@@ -135,6 +141,7 @@ void Splitter::split(std::string_view text, bool is_last, Piece& out) {
     out.bounds_ = unfinished_bounds_;
     filled_ = out.bounds_.back();
     out.rows_.clear();
+    out.empty_rows_.clear();
     out.lines_ = row_start_ = 0;
     out.flaw_ = Piece::Flaw::none;
 

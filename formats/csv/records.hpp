@@ -4,6 +4,7 @@
 #include "core/error.hpp"
 #include "core/io.hpp"
 
+#include <functional>
 #include <memory>
 
 struct csv_parser;
@@ -66,6 +67,8 @@ public:
     /// Numbers its rows, and returns the number of the last, even if that is blank.
     std::uint64_t follow(std::uint64_t rows_before);
     void keep(const RowFilter& filter);
+    /// The numbers of the rows that have cells, all empty.
+    void visit_empty_rows(const std::function<void(std::uint64_t)>& visit) const;
     /// What is wrong with the row after its last.
     [[nodiscard]] std::optional<Error> failure() const;
 
@@ -81,6 +84,7 @@ private:
     std::string text_;
     std::vector<std::uint32_t> bounds_; // of the cells in the text
     std::vector<Entry> rows_;
+    std::vector<std::uint32_t> empty_rows_;
     std::uint32_t lines_ = 0;
     std::uint64_t rows_before_ = 0;
     Flaw flaw_ = Flaw::none;

@@ -3,7 +3,6 @@
 #include "core/parallel.hpp"
 #include "core/spelling.hpp"
 #include "core/topic.hpp"
-#include "formats/csv/pieces.hpp"
 
 #include <cmath>
 
@@ -78,7 +77,7 @@ class Surveyor {
 public:
     Surveyor(const Dialect& dialect, const SurveyTask& task)
         : dialect_(dialect), task_(task), columns_(dialect.names.size()), workers_(thread_count()),
-          totals_(columns_), footnotes_(columns_) {}
+          totals_(columns_), footnotes_(columns_, !task.seeks_totals) {}
 
     void examine(const Piece& piece, std::size_t worker) {
         std::vector<ColumnProfile>& profiles = workers_[worker].profiles;
@@ -114,6 +113,7 @@ public:
         result_.totals = totals_.totals();
         result_.doubtful_total = totals_.doubtful();
         if (footnotes_.start() != 0) result_.footnote = {footnotes_.start(), footnotes_.text()};
+        result_.is_footnote_sure = footnotes_.is_sure();
         return std::move(result_);
     }
 
@@ -180,7 +180,9 @@ Survey survey(RandomAccess& file, const Dialect& dialect, const SurveyTask& task
              [&](std::size_t i, std::size_t worker) { surveyor.follow(pieces[i], worker); }});
         reader.release(count);
     }
-    return surveyor.finish();
+    Survey result = surveyor.finish();
+    result.empty_rows = reader.empty_rows();
+    return result;
 }
 
 } // namespace pkx::csv

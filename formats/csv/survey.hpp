@@ -4,6 +4,7 @@
 #include "core/progress.hpp"
 #include "formats/csv/dialect.hpp"
 #include "formats/csv/footnotes.hpp"
+#include "formats/csv/pieces.hpp"
 #include "formats/csv/profile.hpp"
 
 namespace pkx::csv {
@@ -13,11 +14,13 @@ struct Survey {
     std::uint64_t rows = 0;
     std::size_t longest_row = 0; ///< the most bytes that a row's cells could take as text
     Sighting short_rows;
+    EmptyRows empty_rows;
 
     std::vector<TotalRow> totals;
     std::optional<TotalRow> doubtful_total;
     /// From there to the end, the file is text.
     std::optional<TotalRow> footnote;
+    bool is_footnote_sure = true;
 };
 
 struct SurveyTask {

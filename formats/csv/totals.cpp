@@ -14,6 +14,9 @@ constexpr double marked = 0;       // by a word, by its absence, or by its lengt
 constexpr double lacks_an_id = 1;  // a first cell is empty where its neighbour has a number
 constexpr double unlike_label = 3; // of another length than its neighbour's
 constexpr double unmarked = 5;
+// The last row is where totals usually are.
+constexpr double unlike_last = 2;
+constexpr double unmarked_last = 3;
 /// Added where more columns disagree than agree, and where a row could be any of many.
 constexpr double disagreement = 2;
 
@@ -46,6 +49,11 @@ Digits digits_of(double value) {
 
 bool is_close(double a, double b, double tolerance) {
     return std::abs(a - b) <= tolerance * std::abs(a);
+}
+
+/// A match of no weight needs every column on its side, and any other needs half of them.
+bool is_outvoted(double weight, std::size_t agreeing, std::size_t compared) {
+    return (weight == 0 ? agreeing : 2 * agreeing) < compared;
 }
 
 /// As "North Total" and "Total North" do "North".
@@ -88,7 +96,8 @@ std::optional<double> TotalsFinder::Sum::match(double value, double tolerance,
     }
     const int digits = is_close(value, total, exact) ? digits_of(value).count : 2;
     // With one sign, the sum of many stands out from them. With both, it wanders among them.
-    if (positive == 0 || negative == 0) return digits + std::min(parts - 2, 3.0);
+    if (positive == 0 || negative == 0)
+        return digits + std::min({parts - 2, 3.0, static_cast<double>(digits)});
     return is_one_chance ? digits : digits - std::log10(parts);
 }
 
@@ -135,6 +144,9 @@ void TotalsFinder::judge(const Candidate* next) {
     current_->doubt = neighbour != nullptr ? doubt_beside(*neighbour) : unmarked;
     // The last row of a file with subtotals is likely their total, whatever it is called.
     if (next == nullptr && follows_total_) current_->doubt = marked;
+    if (next == nullptr && current_->doubt >= unlike_label) {
+        current_->doubt = current_->doubt == unmarked ? unmarked_last : unlike_last;
+    }
     if (hint >= Hint::whole) settle_heading();
 
     const bool is_last = next == nullptr;
@@ -147,9 +159,9 @@ void TotalsFinder::judge(const Candidate* next) {
     if (is_sum_row) close_level(adds_up ? level - levels_.begin() : 0);
     if (follows_total_) return totals_.push_back({current_->number, current_->label});
 
-    if (is_last && current_->doubt < unmarked) {
+    if (is_last) {
         Candidate trusted = *current_;
-        trusted.doubt = marked;
+        trusted.doubt = current_->doubt == unmarked_last ? lacks_an_id : marked;
         if (is_sum(trusted, levels_.back(), true)) doubtful_ = {current_->number, current_->label};
     }
     if (heading_.number != 0) below_heading_.add(*current_);
@@ -206,7 +218,7 @@ bool TotalsFinder::is_statistic(const Candidate* next) const {
     const Hint next_hint = next != nullptr ? next->outline.hint : Hint::none;
     if (levels_.back().rows < 2 || hints_in_data_ > most_hints_in_data) return false;
     if (hint != Hint::mean && hint != Hint::statistic) {
-        return next == nullptr && is_mean(*current_, current_->doubt + 1);
+        return next == nullptr && is_mean(*current_, 2 * current_->doubt + 1);
     }
     // Max may be a name and Average a grade, but hardly next to another such word.
     const bool has_company =
@@ -217,9 +229,16 @@ bool TotalsFinder::is_statistic(const Candidate* next) const {
          (hint == Hint::statistic || next_hint == Hint::statistic))) {
         return true;
     }
-    if (hint == Hint::statistic)
-        return next == nullptr && current_->label.size() > 3 && current_->outline.hinting == 0;
+    if (hint == Hint::statistic) {
+        const auto is_largest = [](double value, const Sum& sum) {
+            return value == sum.largest || std::isnan(value);
+        };
+        return next == nullptr && current_->outline.hinting == 0 &&
+               (current_->label.size() > 3 ||
+                std::ranges::equal(current_->values, levels_.back().sums, is_largest));
+    }
     if (hints_in_data_ != 0) return false;
+    if (next == nullptr) return current_->outline.has_number; // it may be weighted
     return is_mean(*current_, is_at_end || current_->echoes ? marked : unlike_label);
 }
 
@@ -243,14 +262,14 @@ bool TotalsFinder::is_mean(const Candidate& row, double doubt) const {
     });
 }
 
-bool TotalsFinder::is_sum(const Candidate& row, const Level& level, bool is_one_chance) {
+bool TotalsFinder::is_sum(const Candidate& row, const Level& level, bool is_one_chance) const {
     const bool says_total = row.outline.hint >= Hint::total;
     if (level.rows == 1) {
         // The total of one row repeats it, which only its label can tell from chance.
         const auto repeats = [](double value, const Sum& sum) {
             return std::isnan(value) || value == sum.total;
         };
-        return (says_total || row.echoes) && row.outline.has_number &&
+        return (says_total || (row.echoes && !totals_.empty())) && row.outline.has_number &&
                std::ranges::equal(row.values, level.sums, repeats);
     }
     double weight = 0;
@@ -268,7 +287,10 @@ bool TotalsFinder::is_sum(const Candidate& row, const Level& level, bool is_one_
         }
     }
     double doubt = row.doubt;
-    if (2 * agreeing < compared && !says_total) doubt += disagreement;
+    if (is_outvoted(weight, agreeing, compared) && !says_total) doubt += disagreement;
+    // An id of 3 follows 1 and 2 in any table.
+    if (weight == 0 && !is_one_chance && row.outline.hint < Hint::whole && !row.echoes)
+        return false;
     if (!is_one_chance && row.doubt > marked) doubt += disagreement;
     return agreeing != 0 && weight >= doubt;
 }
@@ -301,7 +323,8 @@ void TotalsFinder::settle_heading() {
 /// Wherever it stands, as World does among countries in the order of the alphabet.
 void TotalsFinder::find_sum_of_all_others() {
     struct Case {
-        double surplus; // of weight over doubt
+        double doubt;
+        double weight = 0;
         std::size_t agreeing = 0;
     };
     std::map<std::uint64_t, Case> cases;
@@ -309,16 +332,17 @@ void TotalsFinder::find_sum_of_all_others() {
     for (const Sum& sum : levels_.back().sums) {
         compared += sum.cells != 0 ? 1 : 0;
         if (const auto weight = sum.of_the_others().match(sum.largest, near, true)) {
-            Case& found =
-                cases.try_emplace(sum.largest_row, Case{-sum.largest_doubt}).first->second;
-            found.surplus += *weight;
+            Case& found = cases.try_emplace(sum.largest_row, Case{sum.largest_doubt}).first->second;
+            found.weight += *weight;
             ++found.agreeing;
         }
     }
     // Each column is one more chance that its largest value is the sum of the rest.
     const double chances = disagreement + std::log10(static_cast<double>(compared));
     for (const auto& [row, found] : cases) {
-        if (found.surplus < (2 * found.agreeing < compared ? chances : 0)) continue;
+        if (found.weight <
+            found.doubt + (is_outvoted(found.weight, found.agreeing, compared) ? chances : 0))
+            continue;
         totals_.push_back({row, row == first_.number ? first_.label : ""});
     }
 }

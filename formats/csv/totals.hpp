@@ -89,7 +89,7 @@ private:
     [[nodiscard]] bool is_plainly_total(const Candidate* next) const;
     [[nodiscard]] bool is_statistic(const Candidate* next) const;
     [[nodiscard]] bool is_mean(const Candidate& row, double doubt) const;
-    [[nodiscard]] static bool is_sum(const Candidate& row, const Level& level, bool is_one_chance);
+    [[nodiscard]] bool is_sum(const Candidate& row, const Level& level, bool is_one_chance) const;
     void close_level(std::size_t rank);
     void settle_heading();
     void find_sum_of_all_others();

@@ -30,10 +30,6 @@ bool is_unit_name(std::string_view text) {
     return names.contains(text);
 }
 
-bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 std::string_view bare(std::string_view unit) {
     if (unit.starts_with(narrow_space)) unit.remove_prefix(narrow_space.size());
     return without_spaces(unit);

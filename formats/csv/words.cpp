@@ -1,7 +1,7 @@
 #include "formats/csv/words.hpp"
 
+#include "formats/csv/number.hpp"
 #include "formats/text.hpp"
-#include "protocols/calc/layout.hpp"
 
 #include <unicase.h>
 
@@ -76,15 +76,16 @@ const Vocabulary<Hint>& hints() {
          "samtals ialt jumlah kabuuan jumla tổng σύνολο συνολο итого итог всего сумма разом всього "
          "усього общо укупно المجموع مجموع الإجمالي إجمالي جمع סה״כ סכום कुल योग মোট รวม 合计 总计 "
          "小计 共计 合計 總計 総計 小計 总和 합계 총계 소계 "},
-        {Hint::whole, "all overall combined everyone world altogether alle alles zusammen ergebnis "
+        {Hint::whole, "all both beide ambos overall combined everyone world altogether alle alles "
+                      "zusammen ergebnis "
                       "tous tout ensemble todos todas tutti suma soma somma summa som alt viso "
                       "kaikki yht tot ttl σ ∑ 計 全体 全部 계 전체 "},
-        {Hint::mean, "average averages avg mean mittelwert mittel durchschnitt moyenne media média "
+        {Hint::mean, "average averages avg mean mittelwert mittel durchschnitt moyenne média "
                      "promedio gemiddelde gemiddeld medel medelvärde gennemsnit gjennomsnitt "
                      "keskiarvo średnia průměr átlag ortalama среднее середнє المتوسط 平均 平均值 "
                      "平均値 평균 "},
         {Hint::statistic,
-         "median médiane mediana min max minimum maximum count anzahl sd std stdev "
+         "media median médiane mediana min max minimum maximum count anzahl sd std stdev "
          "stddev variance "},
     };
     return words;
@@ -101,7 +102,7 @@ Hint hint_of(std::string_view word) {
 }
 
 bool is_letter(char c) {
-    return static_cast<std::uint8_t>(c) >= 0x80 || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+    return static_cast<std::uint8_t>(c) >= 0x80 || is_ascii_letter(c);
 }
 
 std::string_view first_word(std::string_view text) {

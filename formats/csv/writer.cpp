@@ -15,8 +15,7 @@ bool is_formula(std::string_view cell) {
     if (cell.empty() || cell[0] > '@') return false;
     cell = without_spaces(cell);
     if (cell.size() < 2 || cell.find_first_of("=+-@") != 0) return false;
-    const auto is_letter = [](char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; };
-    const auto* letter = std::ranges::find_if(cell, is_letter);
+    const auto* letter = std::ranges::find_if(cell, is_ascii_letter);
     return cell[0] == '=' ||
            cell.find_first_of("(|!", letter - cell.begin()) != std::string_view::npos;
 }
@@ -53,7 +52,11 @@ void TableWriter::add_row(const calc::Group& group, std::size_t row, std::string
     // A row of nothing but gaps would pass for a blank one.
     if (out_.size() - start == layout_.columns.size()) {
         const auto number = std::ranges::find_if(layout_.columns, &calc::Column::limbs);
-        out_.insert(start + (number - layout_.columns.begin()) % layout_.columns.size(), "NA");
+        if (number == layout_.columns.end()) {
+            out_.insert(start, "\"\"");
+        } else {
+            out_.insert(start + (number - layout_.columns.begin()), "NA");
+        }
     }
     out_.back() = '\n';
 }

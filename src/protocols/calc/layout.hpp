@@ -81,7 +81,8 @@ struct Category {
     mpz_class scaled; ///< in a column of numbers, the number times 10^decimals
 };
 
-/// Each column's categories, ascending by number and then by label. Only the owner can read it.
+/// Each column's categories, ascending by number or, for text, by label. Only the owner can read
+/// it.
 using Dictionary = std::vector<std::vector<Category>>;
 
 /// Consecutive rows in the clear, one vector for each lane.

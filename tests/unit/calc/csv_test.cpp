@@ -168,6 +168,8 @@ TEST_CASE("text, codes, units and doubles come back as they were") {
              "price,share,ok,w / $10.50,5%,True,5 kg / ($3.00),15%,False,7 lb",
              "p,x / 1e-300,0.30000000000000004 / 1000000,-100.5 / -1.7976931348623157e308,5e-324",
              "id / 1234567890123456789012345678901234567890123 / 7",
+             "ip,icd,tel,lot,v / 192.168.100.200,001.0,555 123 456,12E3,1.10 / "
+             "172.217.160.110,42.1,555 987 654,7E2,1.1",
              "name,team / Ann,red / Bob,blue",
          }) {
         CHECK(cleaned(lines(text)) == lines(text));
@@ -216,8 +218,10 @@ TEST_CASE("a total is known by its label and its numbers together") {
     const auto left_out = [](const std::string& rows) {
         const std::string text = lines("name,pay / " + rows);
         const std::string named = losses(text, {.totals = csv::Totals::drop});
-        CHECK(mentions(refusal(text), "looks like a total") == !named.empty());
+        const bool drops = mentions(named, "left out");
+        CHECK(mentions(refusal(text), "looks like a total") == drops);
         std::string numbers;
+        if (!drops) return numbers;
         for (std::size_t at = 0; (at = named.find("row ", at)) != std::string::npos;) {
             numbers += named[at += 4];
         }
@@ -241,7 +245,13 @@ TEST_CASE("a total is known by its label and its numbers together") {
         {"North,10 / North,20 / North Total,30 / South,5 / South Total,5 / Grand Total,35", "467"},
         {"North,10 / North,20 / North Zzz,30 / South,5 / South Zzz,5 / Qqq,35", "467"},
         {"North Total,30 / North,10 / North,20 / South Total,5 / South,5", "25"},
+        {"Anna,1200 / Berta,2500 / Company,3700", "4"},
+        {"1,1200 / 2,2500 / 3,900 / ,4600", "5"},
+        {"A,10 / B,20 / Weighted average,12", "4"},
+        {"A,10 / B,45 / Max,45", "4"},
+        {"North,120 / North,240 / Both,360 / South,50 / South,75 / Both,125", "47"},
         // Honest rows.
+        {"iPhone 15,799 / iPhone 15 Plus,799 / Pixel,650", ""},
         {"A,10 / B,20 / C,30", ""},
         {"Ann,10 / Bob,20 / Carol,30", ""},
         {"1,1 / 2,2 / 3,3 / 4,4 / 5,10", ""},
@@ -261,11 +271,53 @@ TEST_CASE("a total is known by its label and its numbers together") {
     CHECK(mentions(refusal("a\tb\nx\t1,234\ny\t567\nz\t2,5\nAlle\t570,734\n"), "row 5"));
 }
 
+TEST_CASE("honest tables are seldom taken to have totals") {
+    CHECK(refusal(lines("id,name,age / 1,Ann,30 / 2,Bob,41 / 3,,25 / 4,Dan,52")).empty());
+    CHECK(refusal(lines("id,name,age / 1,Ann,30 / 2,Bob,41 / 3,,25")).empty());
+    CHECK(refusal(lines("id,t,stars / 1,ok,4 / 2,good,5 / 3,it came two days late,2 / 4,ok,4"))
+              .empty());
+    Rng rng = seeded(1);
+    std::size_t refused = 0;
+    for (int table = 0; table < 200; ++table) {
+        std::string text = "id,name,age,score\n";
+        for (int row = 1; row < 5 + table % 20; ++row) {
+            std::array<std::uint8_t, 3> draw{};
+            rng.fill(draw);
+            text += std::to_string(row) + ',' + std::string(draw[0] % 9, 'x') + ',' +
+                    std::to_string(draw[1] % 90) + ',' + std::to_string(draw[2] % 21 - 10) + '\n';
+        }
+        refused += refusal(text).empty() ? 0 : 1;
+    }
+    CHECK(refused <= 2);
+}
+
+TEST_CASE("what could be read two ways is not guessed in silence") {
+    CHECK(cleaned("a\tb\n1\t20\t\n2\t40\t\n") == "a,b\n1,20\n2,40\n");
+    CHECK(cleaned("\"a\",\"b\"\n\"1\",\"20\",\n") == "a,b\n1,20\n");
+    CHECK(mentions(refusal("name;age\nAnn;30;x\n"), "row 2 has 3 cells"));
+    for (const std::string text : {"p;n\n1,799 €;1\n", "p,n\n1.234 €,1\n"}) {
+        MemorySource file(bytes_of(text));
+        CHECK(csv::TableReader(*file.random_access(), {}).layout().columns[0].limbs == 0);
+    }
+    CHECK(cleaned("n;v\nA;1.000\nB;5,5\nC;1\n", {.missing = {"1"}}) ==
+          "n,v\nA,1000.0\nB,5.5\nC,\n");
+    for (const std::string last : {"Note: refund,-20\n", "Maria de la Cruz\n"}) {
+        const std::string rows = "item,x\nRent,500\n";
+        CHECK(mentions(refusal(rows + last), "could be a footnote or data"));
+        CHECK(cleaned(rows + last, {.totals = csv::Totals::drop}) == rows);
+        CHECK(mentions(cleaned(rows + last, {.totals = csv::Totals::keep}), last.substr(0, 10)));
+    }
+    CHECK(mentions(losses("v\n1.1\n1.10\n", {.categories = {"v"}}), "for one category"));
+}
+
 TEST_CASE("whatever is left out, filled in, renamed or rounded is named") {
     const Cases cases{
         {"Report / a,b / 1,2", "above the header in row 2"},
         {"a,b / x,1 / Quelle: wir", "row 3 ('Quelle: wir')"},
         {"a,b,c / 1,2, / 3,4 / 5,6,7", "1 row left off the end for empty, starting in row 3"},
+        {"a,b / 1,2 / , /  / 3,5 / ,", "1 row of empty cells, starting with row 3"},
+        {"\"a\",\"b\" / \"Ann\",1,50", "first cell of each row for its name"},
+        {"k,x / Ann,10 / Bob,20 / Carol,30", "kept row 4 ('Carol') as data"},
         {"a,a,a / x,1,y", "renamed the column 'a' to 'column 3'"},
         {"a / 0.1234567890123456789012345678901234567891", "only 38 digits"},
     };
