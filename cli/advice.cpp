@@ -38,7 +38,7 @@ std::string advice_on(Topic topic) {
     case Topic::threshold:
         return "--threshold sets it";
     case Topic::shares:
-        return "'pkx share' makes a holder's part, and --share takes it";
+        return "'pkx share' makes a holder's part, and 'pkx decrypt --share' takes it";
     case Topic::search_limit:
         return "--max sets how far";
     case Topic::tally:

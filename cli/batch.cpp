@@ -10,6 +10,7 @@
 #include <sys/resource.h>
 
 #include <filesystem>
+#include <map>
 #include <set>
 
 namespace pkx::cli {
@@ -26,6 +27,7 @@ struct Item {
     Replace replace = Replace::nothing;
     bool is_large = false;
     std::unique_ptr<Output> out;
+    std::string remark;
     std::optional<std::string> folder;
     std::optional<Error> failure;
 
@@ -156,12 +158,13 @@ void convert(Item& item, const BatchJob& job) {
     if (item.input.found_as) require_no_link(item, *item.input.found_as, input.status());
     if (!job.rename) {
         NullSink nowhere;
-        return job.convert(input, nowhere);
+        item.remark = job.convert(input, nowhere);
+        return;
     }
     if (item.replace == Replace::own_input) input.require_rewritable("write new files with -o");
     require_no_stream(item.output);
     item.out = std::make_unique<Output>(item.output, job.content, item.replace);
-    job.convert(input, *item.out);
+    item.remark = job.convert(input, *item.out);
     item.out->finish();
 }
 
@@ -220,6 +223,7 @@ void run_batch(const Arguments& arguments, const BatchFiles& given, const BatchJ
     }
 
     std::vector<Item> items = plan(arguments, given, job, mirror);
+    std::map<std::string, std::size_t> files_by_remark;
     const std::size_t total = items.size() + faults.size();
     {
         ProgressBar progress(job.task, ProgressBar::Unit::steps);
@@ -227,13 +231,16 @@ void run_batch(const Arguments& arguments, const BatchFiles& given, const BatchJ
         for (std::span<Item> rest(items); !rest.empty();) {
             const std::span<Item> group = rest.first(std::min(group_size(), rest.size()));
             run_group(group, job, progress);
-            for (const Item& item : group)
-                item.failure ? fail(item.named_failure()) : job.on_done(item.input.path);
+            for (const Item& item : group) {
+                if (item.failure) fail(item.named_failure());
+                if (!item.failure && !item.remark.empty()) ++files_by_remark[item.remark];
+            }
             rest = rest.subspan(group.size());
         }
     }
 
-    job.summarise();
+    for (const auto& [remark, files] : files_by_remark)
+        note(count_of(files, "file") + ' ' + remark);
     const std::string done =
         count_of(total - faults.size(), "file") + ' ' + job.done +
         (given.skipped == 0 ? "" : ", " + std::to_string(given.skipped) + " skipped");

@@ -14,12 +14,9 @@ struct BatchJob {
     /// The output's path for an input's, before -o moves it. Null if nothing is written. If it is
     /// the same path, and there is no -o, the file is rewritten in place.
     std::function<std::string(const std::string&)> rename;
-    /// Runs on several threads at once.
-    std::function<void(Input&, Sink&)> convert;
-    /// Hears the name of each input whose job is complete.
-    std::function<void(const std::string&)> on_done = [](const std::string&) {};
-    /// Runs before the count is given.
-    std::function<void()> summarise = [] {};
+    /// Runs on several threads at once. What it returns, if anything, is said at the end of all the
+    /// files that returned the same, as in "3 files went from ...".
+    std::function<std::string(Input&, Sink&)> convert;
 };
 
 /// Reports each file that fails and goes on. It ends with a count, which is an Error of the first

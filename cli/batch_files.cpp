@@ -5,6 +5,7 @@
 #include "cli/io/terminal.hpp"
 #include "containers/encrypted_file.hpp"
 
+#include <dirent.h>
 #include <fcntl.h>
 
 #include <filesystem>
@@ -13,6 +14,10 @@ namespace pkx::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+struct CloseFolder {
+    void operator()(DIR* folder) const { closedir(folder); }
+};
 
 class Lister {
 public:
@@ -25,33 +30,39 @@ public:
         found_.files.push_back(std::move(file));
     }
 
-    void walk(const fs::path& folder, const fs::path& place) {
+    /// Each folder is entered from its open parent, so a link that takes its place leads nowhere.
+    void walk(int parent, const fs::path& path, const fs::path& place) {
+        const bool is_operand = parent == AT_FDCWD;
+        const int fd = openat(parent, (is_operand ? path : path.filename()).c_str(),
+                              O_RDONLY | O_DIRECTORY | O_CLOEXEC | (is_operand ? 0 : O_NOFOLLOW));
+        const std::unique_ptr<DIR, CloseFolder> folder(fd < 0 ? nullptr : fdopendir(fd));
+        if (!folder) return found_.failures.push_back(system_error("read", path));
         if (!place.empty()) found_.folders.push_back(place);
-        std::vector<fs::path> names;
-        std::error_code error;
-        for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
-             entry.increment(error)) {
-            names.push_back(entry->path().filename());
+        std::set<std::string> names;
+        for (const dirent* entry = nullptr;
+             (errno = 0, entry = readdir(folder.get())) != nullptr;) {
+            names.insert(entry->d_name);
         }
-        if (error) found_.failures.push_back(system_error("read", folder, error.value()));
-        std::ranges::sort(names);
-        for (const fs::path& name : names) visit(folder / name, place / name);
+        if (errno != 0) found_.failures.push_back(system_error("read", path));
+        for (const std::string& name : names) {
+            if (name != "." && name != "..") visit(fd, path / name, place / name);
+        }
     }
 
     BatchFiles take() && { return std::move(found_); }
 
 private:
-    void visit(const fs::path& path, const fs::path& place) {
+    void visit(int parent, const fs::path& path, const fs::path& place) {
         struct stat status {};
         std::error_code missing;
-        if (lstat(path.c_str(), &status) != 0) {
+        if (fstatat(parent, path.filename().c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0) {
             found_.failures.push_back(system_error("read", path));
         } else if (S_ISLNK(status.st_mode)) {
             skip(path, "it is a link");
         } else if (S_ISDIR(status.st_mode) && fs::equivalent(path, output_, missing)) {
             skip(path, "the output goes there");
         } else if (S_ISDIR(status.st_mode)) {
-            walk(path, place);
+            walk(parent, path, place);
         } else if (!S_ISREG(status.st_mode)) {
             skip(path, "it is not a regular file");
         } else if (const auto reason = why_not_(path)) {
@@ -107,12 +118,17 @@ BatchFiles list_batch_files(const Arguments& arguments, const WhyNot& why_not) {
     Lister lister(arguments, why_not);
     for (const std::string& path : arguments.operands()) {
         if (std::error_code unknown; fs::is_directory(path, unknown)) {
-            lister.walk(path, arguments.operands().size() == 1 ? "" : own_name_of(path));
+            lister.walk(AT_FDCWD, path, arguments.operands().size() == 1 ? "" : own_name_of(path));
         } else {
             lister.add_file({path, last_name_of(path)});
         }
     }
     return std::move(lister).take();
+}
+
+void require_some(const BatchFiles& given) {
+    if (!given.files.empty() || !given.failures.empty()) return;
+    throw Error(Fault::usage, "there is no encrypted file to work on", "check the folder's name");
 }
 
 std::optional<std::string> unless_encrypted(const std::string& path) {

@@ -37,6 +37,10 @@ void check_batch_operands(const Arguments& arguments);
 /// only operand is mirrored by the folder of -o itself, and any other under its own name.
 [[nodiscard]] BatchFiles list_batch_files(const Arguments& arguments, const WhyNot& why_not);
 
+/// For a job on encrypted files. A folder without any is what a backup looks like whose disk is not
+/// mounted.
+void require_some(const BatchFiles& given);
+
 /// Skips what is an encrypted file neither by its name nor by its start.
 [[nodiscard]] std::optional<std::string> unless_encrypted(const std::string& path);
 

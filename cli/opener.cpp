@@ -10,12 +10,16 @@
 
 namespace pkx::cli {
 
+Option sender_option() {
+    return from_option(
+        "Refuse a file that is not signed by this key, or by one in this list; may be repeated");
+}
+
 std::vector<Option> opening_options() {
     return {identities_option(),
             {"share", 0, "FILE", "Use this holder's share, from 'pkx share'; may be repeated",
              Offer::files, true},
-            from_option("Refuse a file that is not signed by this key, or by one in this list; may "
-                        "be repeated")};
+            sender_option()};
 }
 
 Opener::Opener(const Arguments& arguments)
@@ -34,10 +38,7 @@ const Identity* Opener::unlock(FileReader& file, bool shows_progress) const {
         ProgressBar progress("trying keys", ProgressBar::Unit::steps, shows_progress);
         return unlock_shared(file, *custody, progress);
     }
-    if (!share_paths_.empty()) {
-        throw Error(Fault::usage, "it has no threshold, so it has no shares",
-                    "leave out --share; any one recipient's key opens it");
-    }
+    if (!share_paths_.empty()) throw has_no_shares();
     return &keyring_.unlock(file, shows_progress);
 }
 
@@ -65,7 +66,8 @@ const Identity* Opener::unlock_shared(FileReader& file, const Custody& custody,
             shares.push_back(load_share(path, custody));
         } catch (const Error& error) {
             if (error.fault() == Fault::system || error.fault() == Fault::usage) throw;
-            warn(error.cause(), "it is left out; ask its holder for another");
+            warn(error.cause(),
+                 "it is left out; ask its holder for another, made with -r and your public key");
             fault = std::max(fault.value_or(error.fault()), error.fault());
         }
     }
@@ -76,7 +78,10 @@ const Identity* Opener::unlock_shared(FileReader& file, const Custody& custody,
                     std::to_string(custody.holders()) +
                     " holders to open, and the given keys and shares are those of " +
                     std::to_string(custody.gathered().size()),
-                "name more keys with -i, or ask more holders for their shares", Topic::shares);
+                std::string("name more keys with -i, ") +
+                    (file.has_passphrase() ? "give its passphrase with --passphrase-file, " : "") +
+                    "or ask more holders for their shares",
+                Topic::shares);
 }
 
 void Opener::require_signature(const FileReader& file) const {

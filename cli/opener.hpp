@@ -6,6 +6,8 @@
 
 namespace pkx::cli {
 
+/// --from.
+[[nodiscard]] Option sender_option();
 /// -i, --share and --from.
 [[nodiscard]] std::vector<Option> opening_options();
 

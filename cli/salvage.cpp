@@ -13,13 +13,19 @@ namespace {
 std::optional<std::vector<PublicKey>> required_signers(const Opener& opener, FileReader& file) {
     opener.require_signature(file);
     if (!opener.signers()) return std::nullopt;
-    try {
-        std::ignore = file.payload().sender();
-    } catch (const Error&) {
-        return opener.signers()->own_keys();
-    }
+    if (file.payload().surviving_sender() == nullptr) return opener.signers()->own_keys();
     opener.check_sender(file);
     return std::vector{*file.payload().sender()};
+}
+
+void unlock_damaged(const Opener& opener, FileReader& file, bool shows_progress) {
+    try {
+        opener.unlock(file, shows_progress);
+    } catch (const Error& error) {
+        if (error.fault() != Fault::wrong_key || !file.has_damaged_header()) throw;
+        throw Error(Fault::bad_input, "its header is damaged, and " + error.cause(),
+                    "if the key is right, its stanza is destroyed: try another recipient's");
+    }
 }
 
 std::uint64_t lost_bytes(const Salvaged& result) {
@@ -48,7 +54,7 @@ void salvage(const Opener& opener, Input& input, Output* out) {
     PeekSource source(readable);
     const auto file = read_damaged_file(source);
     const bool shows_progress = out == nullptr || !out->is_terminal();
-    opener.unlock(*file, shows_progress);
+    unlock_damaged(opener, *file, shows_progress);
     const auto signers = required_signers(opener, *file);
 
     NullSink nowhere;
@@ -58,11 +64,20 @@ void salvage(const Opener& opener, Input& input, Output* out) {
                                        signers ? &*signers : nullptr, progress);
     }();
     const std::uint64_t saved = result.size - lost_bytes(result);
-    if (saved == 0 && !result.is_whole()) throw damaged("no part of it can be recovered");
+    if (const auto& failure = readable.failure()) {
+        warn(failure->cause(), "only in a regular file, given by name, can pkx read past that");
+    }
+    if (saved == 0 && !result.is_whole()) {
+        if (!signers) throw damaged("no part of it can be recovered");
+        throw Error(Fault::bad_input, "no part of it is whole and signed by a key of --from",
+                    "without --from, intact chunks are recovered, but prove no sender");
+    }
     if (out != nullptr) out->commit();
 
     if (result.is_whole()) {
-        if (!file->has_damaged_header()) return note(input.name() + ": intact; nothing was lost");
+        if (!file->has_damaged_header())
+            return note(input.name() +
+                        (signers ? ": intact, and signed by a key of --from" : ": intact"));
         throw Error(Fault::bad_input, "its header is damaged, but all of the plaintext is intact",
                     "encrypt the plaintext afresh, since other recipients may be locked out");
     }

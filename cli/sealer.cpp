@@ -27,12 +27,19 @@ void require_signature_settled(const FileReader& file, const Arguments& argument
                 "sign it anew with --sign KEY, or drop the signature with --unsigned");
 }
 
-void require_named_recipients(const Arguments& arguments, const std::string& remedy) {
-    for (const char* option : {"recipient", "recipients-file", "passphrase", "new-passphrase-file",
-                               "new-passphrase-fd"}) {
-        if (arguments.has(option)) return;
-    }
-    throw Error(Fault::usage, "no new recipient is given", remedy);
+std::optional<std::string> unchecked_signer(FileReader& file, const Sender* sender,
+                                            const Arguments& arguments) {
+    if (sender == nullptr || arguments.has("from")) return std::nullopt;
+    const PublicKey* const before = file.payload().sender();
+    if (before == nullptr) return "nobody";
+    if (Signers(sender->key).includes(*before)) return std::nullopt;
+    return to_hex(before->fingerprint());
+}
+
+bool names_recipients(const Arguments& arguments) {
+    const std::array options{"recipient", "recipients-file", "passphrase", "new-passphrase-file",
+                             "new-passphrase-fd"};
+    return std::ranges::any_of(options, [&](const char* option) { return arguments.has(option); });
 }
 
 Sealer::Sealer(const Arguments& arguments, std::string_view passphrase_option, std::size_t files)

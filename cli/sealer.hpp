@@ -15,8 +15,13 @@ namespace pkx::cli {
 /// Refuses to rewrite a signed file without --sign or --unsigned.
 void require_signature_settled(const FileReader& file, const Arguments& arguments);
 
-/// For a command that must not fall back on the default key.
-void require_named_recipients(const Arguments& arguments, const std::string& remedy);
+/// Whose signature `sender` would replace, unchecked, by signing an unlocked file anew: a
+/// fingerprint, or "nobody". Empty if that is its own, or one that --from has accepted.
+[[nodiscard]] std::optional<std::string> unchecked_signer(FileReader& file, const Sender* sender,
+                                                          const Arguments& arguments);
+
+/// Whether the command need not fall back on the default key.
+[[nodiscard]] bool names_recipients(const Arguments& arguments);
 
 class Sealer {
 public:

@@ -9,6 +9,9 @@ namespace pkx {
 
 struct Sender;
 
+/// In a damaged header, where no length can be trusted.
+constexpr std::size_t longest_salvaged_stanza = 256 * KiB;
+
 struct FileFormat {
     Container container = Container::pkx;
     Format spelling = Format::binary; ///< an age file has no JSON

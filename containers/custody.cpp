@@ -21,8 +21,8 @@ FileKey key_from(const Scalar& secret) {
     return Hash("threshold-key").add(encoded(secret).view()).key<FileKey>();
 }
 
-Digest id_of(std::uint32_t threshold, const Header& header) {
-    return Hash("threshold-file").add(threshold).add(header.encode()).digest();
+Digest id_of(std::uint32_t threshold, ByteView stanzas) {
+    return Hash("threshold-file").add(threshold).add(stanzas).digest();
 }
 
 /// Only someone who knows a share can make its tag. So a holder cannot be tricked into opening a
@@ -45,7 +45,7 @@ Custody::Dealt Custody::deal(const RecipientList& recipients, std::uint32_t thre
     const Header header =
         recipients.wrap_for_pkx([&](std::size_t i) -> const FileKey& { return shares[i]; }, rng);
 
-    const Digest id = id_of(threshold, header);
+    const Digest id = id_of(threshold, header.encode());
     ByteWriter body;
     body.u32(threshold).raw(id).count(holders.size());
     for (std::size_t i = 0; i < holders.size(); ++i) {
@@ -55,32 +55,54 @@ Custody::Dealt Custody::deal(const RecipientList& recipients, std::uint32_t thre
     return {key_from(polynomial[0]), body.take()};
 }
 
-Custody::Custody(ByteReader& body) : threshold_(body.u32()), id_(body.array<sizeof(Digest)>()) {
-    const std::size_t count = body.u32();
-    if (count > most_recipients) throw too_many_recipients();
-    while (claims_.size() < count) claims_.push_back({body.u32(), body.array<sizeof(Digest)>()});
-    if (threshold_ < 2 || threshold_ > holders() ||
-        std::ranges::count(claims_, 0U, &Claim::holder) != 0) {
-        throw damaged("the header's threshold does not fit its holders");
-    }
+Custody::Custody(ByteReader& body, std::optional<std::size_t> count)
+    : threshold_(body.u32()), id_(body.array<sizeof(Digest)>()), recomputed_id_(id_) {
+    const std::size_t claims = count.value_or(body.u32());
+    if (claims > most_recipients) throw too_many_recipients();
+    while (claims_.size() < claims) claims_.push_back({body.u32(), body.array<sizeof(Digest)>()});
+}
+
+bool Custody::is_possible() const {
+    return threshold_ >= 2 && threshold_ <= holders();
 }
 
 Custody Custody::decode(ByteView body) {
     ByteReader reader(body, "the header");
     Custody custody(reader);
     custody.header_ = Header::decode(reader.rest());
+    if (!custody.is_possible() || std::ranges::count(custody.claims_, 0U, &Claim::holder) != 0) {
+        throw damaged("the header's threshold does not fit its holders");
+    }
     if (custody.claims_.size() != custody.header_.stanzas.size() ||
-        custody.id_ != id_of(custody.threshold_, custody.header_)) {
+        custody.id_ != id_of(custody.threshold_, custody.header_.encode())) {
         throw damaged("the header is altered: its ID is not that of its stanzas");
     }
     return custody;
 }
 
-Custody Custody::recover(ByteView start, Header survivors) {
-    ByteReader reader(start, "the header");
-    Custody custody(reader);
-    custody.header_ = std::move(survivors);
-    return custody;
+std::optional<Custody> Custody::recover(const Header& survivors, ByteView before,
+                                        ByteView claimed_body) {
+    const SecretBytes stanzas = survivors.encode();
+    // If all of them survive, they show where the rest lies, and the ID shows the threshold.
+    const std::size_t count = survivors.stanzas.size();
+    const std::size_t size = (1 + count) * sizeof(Claim) + 2 * sizeof(std::uint32_t);
+    if (size <= before.size() && count <= most_recipients) {
+        ByteReader reader(before.last(size), "the header");
+        Custody custody(reader, count);
+        custody.header_ = survivors;
+        for (custody.threshold_ = 2; custody.threshold_ <= count; ++custody.threshold_) {
+            if (custody.id_ == id_of(custody.threshold_, stanzas)) return custody;
+        }
+    }
+    try {
+        ByteReader reader(claimed_body, "the header");
+        Custody custody(reader);
+        custody.header_ = survivors;
+        custody.recomputed_id_ = id_of(custody.threshold_, stanzas);
+        return custody.is_possible() ? std::optional(std::move(custody)) : std::nullopt;
+    } catch (const Error&) {
+        return std::nullopt;
+    }
 }
 
 std::size_t Custody::holders() const {
@@ -90,9 +112,14 @@ std::size_t Custody::holders() const {
 }
 
 std::optional<std::uint32_t> Custody::holder_of(const FileKey& value) const {
+    const auto holder = holder_under(id_, value);
+    return holder ? holder : holder_under(recomputed_id_, value);
+}
+
+std::optional<std::uint32_t> Custody::holder_under(const Digest& id, const FileKey& value) const {
     for (const Claim& claim : claims_) {
         // The tag is stored in the clear, and which holder takes part is no secret.
-        if (ct::declassify(ct::equal(claim.tag, tag_of(id_, claim.holder, value)))) {
+        if (ct::declassify(ct::equal(claim.tag, tag_of(id, claim.holder, value)))) {
             return claim.holder;
         }
     }
@@ -113,13 +140,15 @@ Header Custody::unopened() const {
 }
 
 bool Custody::gather(const Identity& identity, std::size_t wanted, Progress& progress) {
-    // One identity may be a file of several keys.
-    for (Progress* hearer = &progress; gathered_.size() < wanted; hearer = &Progress::ignored()) {
-        std::optional<FileKey> value = identity.unwrap_pkx(unopened(), *hearer);
+    for (std::size_t found = 0; gathered_.size() < wanted; ++found) {
+        // An identity may be a file of several keys, and each holds one share at most.
+        if (found != 0 && found >= identity.recipients().size()) return false;
+        std::optional<FileKey> value = identity.unwrap_pkx(unopened(), progress);
         if (!value) return false;
         const auto holder = holder_of(*value);
-        if (!holder) throw damaged("the header is altered: a key's stanza is from another file");
+        if (!holder) throw damaged("the header is altered: it does not vouch for a key's share");
         if (has_share_of(*holder)) return false;
+        if (!holder_under(id_, *value)) std::swap(id_, recomputed_id_);
         gathered_.push_back({*holder, std::move(*value)});
     }
     return true;
@@ -135,6 +164,11 @@ FileKey Custody::file_key() const {
         secret = field().add(secret, field().multiply(weights[i], share));
     }
     return key_from(secret);
+}
+
+Error has_no_shares() {
+    return {Fault::usage, "it has no threshold, so it has no shares",
+            "any one recipient's key opens it, and can rekey it for someone else"};
 }
 
 } // namespace pkx

@@ -24,14 +24,18 @@ public:
 
     /// A bad-input Error unless its parts belong together.
     [[nodiscard]] static Custody decode(ByteView body);
-    /// From a body of which only the start is intact, and the stanzas that survive.
-    [[nodiscard]] static Custody recover(ByteView start, Header survivors);
+    /// From a damaged file: the stanzas that survive, the bytes before the first of them, and those
+    /// from where the frame says that its body starts. Empty if it shows no custody.
+    [[nodiscard]] static std::optional<Custody> recover(const Header& survivors, ByteView before,
+                                                        ByteView claimed_body);
 
     [[nodiscard]] const Header& header() const { return header_; }
     [[nodiscard]] std::uint32_t threshold() const { return threshold_; }
     [[nodiscard]] std::size_t holders() const;
     /// Names the file to its holders. A share is of use for no file with another ID.
     [[nodiscard]] const Digest& id() const { return id_; }
+
+    [[nodiscard]] bool has_id(const Digest& id) const { return id == id_ || id == recomputed_id_; }
 
     /// Whose share this is, if it is one of this file's.
     [[nodiscard]] std::optional<std::uint32_t> holder_of(const FileKey& value) const;
@@ -48,15 +52,23 @@ private:
         Digest tag;
     };
 
-    explicit Custody(ByteReader& body);
+    /// Reads as far as the stanzas. `count` overrules the stored one.
+    explicit Custody(ByteReader& body, std::optional<std::size_t> count = {});
+    [[nodiscard]] bool is_possible() const;
+    [[nodiscard]] std::optional<std::uint32_t> holder_under(const Digest& id,
+                                                            const FileKey& value) const;
     [[nodiscard]] bool has_share_of(std::uint32_t holder) const;
     [[nodiscard]] Header unopened() const;
 
     std::uint32_t threshold_;
     Digest id_;
+    Digest recomputed_id_; // in a damaged file, either may be the right one
     std::vector<Claim> claims_;
     Header header_;
     std::vector<Share> gathered_;
 };
+
+/// For a file whose shares are asked for, and which has none.
+[[nodiscard]] Error has_no_shares();
 
 } // namespace pkx

@@ -5,6 +5,7 @@
 #include "containers/strength.hpp"
 #include "formats/keys.hpp"
 #include "formats/types/types.hpp"
+#include "protocols/calc/table.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -32,6 +33,8 @@ std::unique_ptr<FileReader> describe_object(EnvelopeReader reader, Json& facts) 
     } else if (type == secret_key_type || type == protected_key_type) {
         describe_scheme(scheme_of(secret_key_from(reader)), facts);
     }
+    if (type == calc::table_type || type == calc::data_table_type)
+        facts["id"] = to_hex(object.checksum);
     if (object.type->has_payload) facts["payload_offset"] = reader.payload_offset();
     if (!is_ciphertext(*object.type)) return nullptr;
     facts["payload_context"] = to_hex(payload_context(object));

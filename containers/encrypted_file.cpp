@@ -81,13 +81,7 @@ std::unique_ptr<FileReader> read_damaged_file(PeekSource& source) {
     return file;
 }
 
-void FilePlan::prepare() const {
-    if (format.container == Container::age && (sender != nullptr || threshold > 1)) {
-        throw Error(Fault::usage,
-                    std::string("an age file cannot have a ") +
-                        (sender != nullptr ? "signature" : "threshold"),
-                    "write a pkx file, which its recipients need pkx to open", Topic::pkx_format);
-    }
+void FilePlan::require_enough_holders() const {
     if (const std::uint32_t holders = threshold > 1 ? std::ranges::max(recipients.holders()) : 1;
         threshold > holders) {
         throw Error(Fault::usage,
@@ -96,6 +90,16 @@ void FilePlan::prepare() const {
                         (holders == 1 ? " key" : " different keys") + " between them",
                     "add recipients, or lower the threshold", Topic::threshold);
     }
+}
+
+void FilePlan::prepare() const {
+    if (format.container == Container::age && (sender != nullptr || threshold > 1)) {
+        throw Error(Fault::usage,
+                    std::string("an age file cannot have a ") +
+                        (sender != nullptr ? "signature" : "threshold"),
+                    "write a pkx file, which its recipients need pkx to open", Topic::pkx_format);
+    }
+    require_enough_holders();
     recipients.prepare(format.container);
 }
 
@@ -113,9 +117,9 @@ void reencrypt_file(const FilePlan& plan, FileReader& old_file, Sink& out, Rng& 
 }
 
 bool seems_encrypted(PeekSource& source) {
-    if (is_age_file(kind_of(source)) || starts_ciphertext(source)) return true;
+    if (kind_of(source) == FileKind::age_file || starts_ciphertext(source)) return true;
     try {
-        return read_encrypted_file(source) != nullptr;
+        return !read_encrypted_file(source)->has_other_text();
     } catch (const Error& error) {
         if (error.fault() == Fault::system) throw;
         return false;

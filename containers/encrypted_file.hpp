@@ -20,6 +20,7 @@ struct FilePlan {
     std::uint32_t threshold = 1; ///< how many holders it takes to open it
     const Sender* sender = nullptr;
 
+    void require_enough_holders() const;
     /// Refuses a plan that cannot be carried out, and asks now for any passphrase, which writing a
     /// file otherwise would.
     void prepare() const;
@@ -32,7 +33,7 @@ void encrypt_file(const FilePlan& plan, Source& plaintext, Sink& out, Rng& rng,
 void reencrypt_file(const FilePlan& plan, FileReader& old_file, Sink& out, Rng& rng,
                     Progress& progress = Progress::ignored());
 
-/// Whether it has the header of one, in any spelling.
+/// Whether it starts with the header of one, in any spelling.
 [[nodiscard]] bool seems_encrypted(PeekSource& source);
 
 /// ".pkx" or ".age".

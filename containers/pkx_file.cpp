@@ -62,10 +62,10 @@ public:
     [[nodiscard]] FileFormat format() const override {
         return {Container::pkx, envelope_.format().value_or(Format::binary)};
     }
+    [[nodiscard]] bool has_other_text() const override { return envelope_.has_other_text(); }
     [[nodiscard]] std::uint64_t payload_offset() const override {
         return envelope_.payload_offset();
     }
-    [[nodiscard]] bool has_other_text() const override { return envelope_.has_other_text(); }
     [[nodiscard]] std::unique_ptr<FileWriter> begin_revision(const Sender* sender, Sink& out,
                                                              Rng& rng) const override {
         const Object& object = envelope_.object();

@@ -10,7 +10,6 @@ namespace {
 
 /// How far past the last stanza that survives the payload is looked for.
 constexpr std::size_t search_distance = 64 * KiB;
-constexpr std::size_t longest_stanza = 256 * KiB;
 constexpr std::size_t length_size = sizeof(std::uint32_t);
 /// The checksum, and the payload's salt and commitment.
 constexpr std::size_t seam_size = sizeof(Digest) + cobblestone::prefix_size;
@@ -20,8 +19,7 @@ struct Claimed {
     explicit Claimed(ByteView bytes) {
         try {
             ByteReader frame(bytes, "the header");
-            frame.raw(frame_magic.size() + 1);
-            is_ordinary = frame.u8() == find_object_type(ciphertext_type)->code;
+            frame.raw(frame_magic.size() + 2); // the version and the type
             const std::string_view name = frame.text();
             if (name.size() > most_scheme_name_bytes) return;
             scheme = name;
@@ -33,7 +31,6 @@ struct Claimed {
         }
     }
 
-    bool is_ordinary = false;
     std::string_view scheme;
     ByteView from_body;
     ByteView body;
@@ -54,13 +51,15 @@ struct Survivors {
     explicit Survivors(ByteView bytes) {
         std::size_t tries = 0;
         for (std::size_t at = 0; at < bytes.size() && tries < 2 * most_recipients; ++at) {
-            const ByteView rest = bytes.subspan(at, std::min(longest_stanza, bytes.size() - at));
+            const ByteView rest =
+                bytes.subspan(at, std::min(longest_salvaged_stanza, bytes.size() - at));
             if (!could_start_stanza(rest)) continue;
             ++tries;
             try {
                 ByteReader reader(rest, "a stanza");
                 Stanza stanza{std::string(reader.text()), read_wraps(reader)};
                 require_wraps(stanza, std::max<std::size_t>(1, stanza.wraps.size()));
+                if (header.stanzas.empty()) begin = at;
                 header.stanzas.push_back(std::move(stanza));
                 end = at + rest.size() - reader.remaining();
             } catch (const Error&) { // NOLINT(bugprone-empty-catch): it was none, or is lost
@@ -69,15 +68,16 @@ struct Survivors {
     }
 
     Header header;
+    std::size_t begin = 0;
     std::size_t end = 0;
 };
 
 class Wreck final : public PkxReader {
 public:
     /// `bytes` are peeked from `source`.
-    Wreck(PeekSource& source, ByteView bytes, const Claimed& claimed, Survivors survivors)
-        : PkxReader(head_of(claimed, std::move(survivors.header)), {}), source_(source),
-          bytes_(bytes), claimed_(claimed), search_from_(survivors.end) {
+    Wreck(PeekSource& source, ByteView bytes, const Claimed& claimed, const Survivors& survivors)
+        : PkxReader(head_of(bytes, claimed, survivors), {}), source_(source), bytes_(bytes),
+          claimed_(claimed), search_from_(survivors.end) {
         if (auto named = PayloadKind::named(claimed.scheme)) kinds_.push_back(std::move(*named));
         for (const char* usual : {"", "xwing", "ed25519"}) kinds_.push_back({usual});
         forgive_header();
@@ -92,12 +92,10 @@ public:
     }
 
 private:
-    static Head head_of(const Claimed& claimed, Header survivors) {
-        try {
-            if (!claimed.is_ordinary) return Custody::recover(claimed.from_body, survivors);
-        } catch (const Error&) { // NOLINT(bugprone-empty-catch): its type is what is damaged
-        }
-        return survivors;
+    static Head head_of(ByteView bytes, const Claimed& claimed, const Survivors& survivors) {
+        auto custody =
+            Custody::recover(survivors.header, bytes.first(survivors.begin), claimed.from_body);
+        return custody ? Head(std::move(*custody)) : survivors.header;
     }
 
     /// The payload's commitment tells which checksum is right, where it stands, and what follows.
@@ -146,9 +144,9 @@ private:
 
 std::unique_ptr<FileReader> read_pkx_wreck(PeekSource& source) {
     const ByteView bytes = bytes_of(source.peek(most_header_bytes + 2 * search_distance));
-    Survivors survivors(bytes);
+    const Survivors survivors(bytes);
     if (survivors.header.stanzas.empty()) return nullptr;
-    return std::make_unique<Wreck>(source, bytes, Claimed(bytes), std::move(survivors));
+    return std::make_unique<Wreck>(source, bytes, Claimed(bytes), survivors);
 }
 
 } // namespace pkx

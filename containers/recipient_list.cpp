@@ -57,11 +57,17 @@ void RecipientList::add(std::unique_ptr<Recipient> recipient) {
     members_.push_back(std::move(recipient));
 }
 
-bool RecipientList::includes(const Identity& identity) const {
-    return std::ranges::any_of(identity.recipients(), [&](const auto& recipient) {
-        return std::ranges::any_of(recipient->aliases(),
-                                   [&](const std::string& id) { return ids_.contains(id); });
-    });
+std::set<std::uint32_t> RecipientList::holders_opened_by(const Identity& identity) const {
+    std::set<std::string> own_ids;
+    for (const auto& recipient : identity.recipients()) {
+        std::ranges::move(recipient->aliases(), std::inserter(own_ids, own_ids.end()));
+    }
+    const std::vector<std::uint32_t> all = holders();
+    std::set<std::uint32_t> opened;
+    for (std::size_t i = 0; i < members_.size(); ++i) {
+        if (own_ids.contains(members_[i]->facts().id)) opened.insert(all[i]);
+    }
+    return opened;
 }
 
 std::vector<std::uint32_t> RecipientList::holders() const {

@@ -18,11 +18,11 @@ public:
     void add(std::unique_ptr<Recipient> recipient);
 
     [[nodiscard]] const Recipients& members() const { return members_; }
-    /// Whether it has any of the recipients that `identity` answers to.
-    [[nodiscard]] bool includes(const Identity& identity) const;
     /// Each member's holder, from 1. Spellings of one key, such as an xwing key and its SSH half,
     /// have the same holder.
     [[nodiscard]] std::vector<std::uint32_t> holders() const;
+    /// Those among the holders whose stanzas `identity` opens.
+    [[nodiscard]] std::set<std::uint32_t> holders_opened_by(const Identity& identity) const;
     /// Whether anyone was named by an age or SSH key, and so may have only age.
     [[nodiscard]] bool wants_age() const { return wants_age_; }
 

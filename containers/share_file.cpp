@@ -41,7 +41,7 @@ std::unique_ptr<Identity> read_share(const Custody& custody, Source& source) {
     const std::uint32_t holder = body.u32();
     FileKey value(body.raw(FileKey::size).first<FileKey::size>());
     body.finish();
-    if (id != custody.id()) {
+    if (!custody.has_id(id)) {
         throw Error(Fault::bad_input, "it is a share of another file",
                     "ask its holder for a share of this one");
     }

@@ -65,14 +65,16 @@ void decrypt_batch(const Arguments& arguments) {
     const Opener opener(arguments);
     const BatchFiles given =
         list_batch_files(arguments, only_checks ? unless_encrypted : unless_named_encrypted);
-    // An empty folder is what a backup looks like whose disk is not mounted.
-    if (only_checks && given.files.empty() && given.failures.empty()) {
-        throw Error(Fault::usage, "there is no encrypted file to check", "check the folder's name");
-    }
+    require_some(given);
     run_batch(arguments, given,
-              {"decrypting", only_checks ? "intact" : "decrypted", Content::plaintext,
-               only_checks ? nullptr : plaintext_path,
-               [&](Input& in, Sink& out) { decrypt(opener, in, out, {}, false); }});
+              {"decrypting",
+               std::string(only_checks ? "intact" : "decrypted") +
+                   (opener.signers() ? ", with good signatures" : ""),
+               Content::plaintext, only_checks ? nullptr : plaintext_path,
+               [&](Input& in, Sink& out) {
+                   decrypt(opener, in, out, {}, false);
+                   return std::string();
+               }});
 }
 
 void run_decrypt(const Arguments& arguments) {

@@ -4,7 +4,6 @@
 #include "cli/io/paths.hpp"
 #include "cli/io/process.hpp"
 #include "cli/io/terminal.hpp"
-#include "cli/keys/signers.hpp"
 #include "cli/opener.hpp"
 #include "cli/sealer.hpp"
 #include "formats/mail.hpp"
@@ -14,6 +13,13 @@
 
 namespace pkx::cli {
 namespace {
+
+/// Left to itself, Vim keeps deleted lines and its undo history on disk. $0 is the editor's name.
+constexpr const char* forgetful_vim = R"sh(
+case $(realpath "$(command -v "$0")" 2>/dev/null) in
+*/vim | */vim.* | */[gn]vim) set -- -n -i NONE -c 'set noundofile nobackup nowritebackup' "$@" ;;
+esac
+)sh";
 
 std::string editor_command() {
     for (const char* variable : {"VISUAL", "EDITOR"}) {
@@ -26,8 +32,8 @@ std::string editor_command() {
 
 void run_editor(const std::string& path) {
     const std::string command = editor_command();
-    Launch launch = Launch::shell(command + " \"$@\"");
-    launch.arguments.insert(launch.arguments.end(), {"sh", path});
+    Launch launch = Launch::shell(forgetful_vim + command + " \"$@\"");
+    launch.arguments.insert(launch.arguments.end(), {command.substr(0, command.find(' ')), path});
     Child editor(std::move(launch));
     const OnFatalSignal on_signal([&] { editor.ask_to_end(); });
     const KeyboardSignalsIgnored for_the_editor;
@@ -90,6 +96,10 @@ struct Edit {
 };
 
 void run_edit(const Arguments& arguments) {
+    if (!occupant_of(arguments.input_path())) {
+        throw Error(Fault::system, "there is no file " + arguments.input_path(),
+                    "check the path; to start one: pkx encrypt -r PUB -o FILE < /dev/null");
+    }
     Input input(arguments.input_path());
     input.require_rewritable("decrypt it, and encrypt the new text afresh");
     const std::string& path = input.name();
@@ -113,6 +123,11 @@ void run_edit(const Arguments& arguments) {
         plaintext.commit();
     });
 
+    if (const auto signer = unchecked_signer(*file, sender.get(), arguments)) {
+        warn(path + " is signed by " + *signer + ", and all of it will now pass for yours",
+             "--from names the senders that you trust");
+    }
+
     const Digest before = digest_of(folder.file());
     run_editor(folder.file());
     if (digest_of(folder.file()) == before) return note(path + " is unchanged");
@@ -129,9 +144,7 @@ void run_edit(const Arguments& arguments) {
 } // namespace
 
 Command edit_command() {
-    std::vector<Option> options{identities_option(),
-                                from_option("Refuse a file that is not signed by this key, or by "
-                                            "one in this list; may be repeated")};
+    std::vector<Option> options{identities_option(), sender_option()};
     std::ranges::move(resigning_options(), std::back_inserter(options));
     return {
         .name = "edit",
@@ -139,12 +152,13 @@ Command edit_command() {
         .description =
             {"Opens the plaintext of FILE in $VISUAL, $EDITOR or vi, and saves the result to the "
              "same recipients, whose keys it does not need. If nothing changed, or the editor "
-             "fails, FILE is left alone. If FILE cannot be replaced, the edit is saved, encrypted, "
+             "fails, or a signal ends pkx, FILE is left alone. If FILE cannot be replaced, the "
+             "edit is saved, encrypted, "
              "under another name.",
              "The plaintext lies in a private folder in memory, under $XDG_RUNTIME_DIR, $TMPDIR, "
-             "/dev/shm or /tmp, which is removed afterwards. pkx cannot stop an editor from "
-             "keeping "
-             "copies elsewhere, or the system from swapping. An editor that returns at once must "
+             "/dev/shm or /tmp, which is removed afterwards. Vim is told to keep no history; pkx "
+             "cannot stop another editor from keeping copies elsewhere, or the system from "
+             "swapping. An editor that returns at once must "
              "be "
              "told to wait, as in EDITOR='code --wait'.",
              "The header and the file key stay, so whoever could open FILE can open the result. "

@@ -2,6 +2,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/io/command_output.hpp"
 #include "cli/io/progress_bar.hpp"
+#include "cli/io/terminal.hpp"
 #include "cli/keys/signers.hpp"
 #include "cli/options.hpp"
 #include "cli/sealer.hpp"
@@ -30,7 +31,10 @@ void encrypt_batch(const Arguments& arguments) {
     run_batch(arguments, given,
               {"encrypting", "encrypted", content_of(plan.format.spelling),
                [&](const std::string& path) { return path + suffix; },
-               [&](Input& input, Sink& out) { encrypt(plan, input, out, Progress::ignored()); }});
+               [&](Input& input, Sink& out) {
+                   encrypt(plan, input, out, Progress::ignored());
+                   return std::string();
+               }});
 }
 
 void run_encrypt(const Arguments& arguments) {
@@ -48,7 +52,7 @@ void run_encrypt(const Arguments& arguments) {
     std::optional<Input> input;
     if (!command) {
         input.emplace(arguments.input_path(),
-                      "add --batch for every file in it, or pipe tar into pkx");
+                      "add --batch for every file in it, or use --exec 'tar -c FOLDER'");
     }
     const Sealer sealer(arguments, "passphrase");
     const FilePlan plan = sealer.plan();
@@ -63,6 +67,8 @@ void run_encrypt(const Arguments& arguments) {
         encrypt(plan, output, out, progress);
     }
     out.commit();
+    if (command && empty_stream())
+        warn("the command printed nothing, so the plaintext is empty", "");
 }
 
 } // namespace
@@ -98,11 +104,13 @@ Command encrypt_command() {
              "sent a file. --sign does: the recipients check it with 'pkx decrypt --from'. With "
              "--threshold, any T recipients together open the file, and fewer learn nothing; see "
              "'pkx "
-             "share'. A key that is listed twice, in any spelling, counts once. Both options need "
+             "share'. A key that is listed twice, in any spellings that 'pkx pubkey' prints, "
+             "counts once. Both options need "
              "pkx's own format.",
              "In a pipe, pkx cannot tell that the command before it failed. With --exec it runs "
              "the "
-             "command itself, by bash or else sh, with pipefail. If that fails, no file is written "
+             "command itself, by bash or else sh, with -e and pipefail. If any part of it fails, "
+             "no file is written "
              "or replaced, and what went to a pipe does not decrypt.",
              "--batch takes the files of a FOLDER and of all those below it. It skips, and names, "
              "links and whatever is not a regular file. With -o it mirrors the tree: a single "

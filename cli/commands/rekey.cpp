@@ -21,7 +21,9 @@ std::string describe_access(std::size_t recipients, std::uint32_t threshold) {
 class Rekeyer {
 public:
     Rekeyer(const Arguments& arguments, std::size_t files)
-        : arguments_(arguments), opener_(arguments), sealer_(arguments, "new-passphrase", files) {}
+        : arguments_(arguments), opener_(arguments), sealer_(arguments, "new-passphrase", files) {
+        sealer_.plan().require_enough_holders();
+    }
 
     [[nodiscard]] FilePlan plan_for(FileReader& old_file) const {
         require_signature_settled(old_file, arguments_);
@@ -32,14 +34,18 @@ public:
     std::string rekey(FileReader& old_file, const FilePlan& plan, Sink& out, bool shows_progress) {
         const Identity* const opened_by = opener_.unlock(old_file);
         opener_.check_sender(old_file);
-        if (!arguments_.has("output") && !arguments_.has("force"))
-            require_continued_access(opened_by);
+        require_known_signer(old_file, plan);
+        const bool in_place = !arguments_.has("output");
+        if (in_place && !arguments_.has("force")) {
+            // Whoever holds one share of a file already depends on others to open it.
+            require_continued_access(opened_by,
+                                     plan.threshold > threshold_of(old_file) ? plan.threshold : 1);
+        }
         plan.prepare();
         Rng rng = Rng::system();
         ProgressBar progress("rekeying", ProgressBar::Unit::bytes, shows_progress);
         reencrypt_file(plan, old_file, out, rng, progress);
-        if (!arguments_.has("output") && old_file.has_other_text())
-            throw other_text_would_be_lost();
+        if (in_place && old_file.has_other_text()) throw other_text_would_be_lost();
         return describe_change(old_file, plan);
     }
 
@@ -50,7 +56,7 @@ private:
 
     static std::string describe_change(FileReader& old_file, const FilePlan& plan) {
         std::string change =
-            "from " + describe_access(old_file.stanza_kinds().size(), threshold_of(old_file)) +
+            "went from " + describe_access(old_file.stanza_kinds().size(), threshold_of(old_file)) +
             " to " + describe_access(plan.recipients.members().size(), plan.threshold);
         if (plan.format.container != old_file.format().container) {
             change += plan.format.container == Container::age ? ", now as an age file"
@@ -64,27 +70,32 @@ private:
         return change + ", now signed in place of " + to_hex(before->fingerprint());
     }
 
-    bool stays(const Identity& identity) {
-        const auto [known, is_new] = stays_.try_emplace(&identity);
-        if (is_new) known->second = sealer_.recipients().includes(identity);
-        return known->second;
+    /// Someone who can write to a folder must not get a file signed by planting it there.
+    void require_known_signer(FileReader& old_file, const FilePlan& plan) const {
+        const auto signer = unchecked_signer(old_file, plan.sender, arguments_);
+        if (!signer || !arguments_.has("batch") || arguments_.has("sign-all")) return;
+        throw Error(Fault::usage, "it is signed by " + *signer + ", and would now pass for yours",
+                    "name the senders that you trust with --from, or add --sign-all");
     }
 
-    /// Any given key will do, but a passphrase only if it is the one that opened the file.
-    void require_continued_access(const Identity* opened_by) {
+    /// Any given key counts, but a passphrase only if it is the one that opened the file.
+    void require_continued_access(const Identity* opened_by, std::size_t needed) {
         const std::scoped_lock lock(mutex_);
-        if (opened_by != nullptr && stays(*opened_by)) return;
-        const auto is_key_that_stays = [&](const Identity& identity, Progress& /*progress*/) {
-            return !identity.is_passphrase() && stays(identity);
+        std::set<std::uint32_t> kept;
+        const auto suffices = [&](const Identity& identity, Progress& /*progress*/) {
+            if (identity.is_passphrase() && &identity != opened_by) return false;
+            if (!holders_.contains(&identity)) {
+                holders_[&identity] = sealer_.recipients().holders_opened_by(identity);
+            }
+            kept.insert(holders_[&identity].begin(), holders_[&identity].end());
+            return kept.size() >= needed;
         };
-        if (find_identity(opener_.keyring().identities(), 0, Progress::ignored(),
-                          is_key_that_stays) != nullptr) {
+        if (opened_by != nullptr && suffices(*opened_by, Progress::ignored())) return;
+        if (find_identity(opener_.keyring().identities(), 0, Progress::ignored(), suffices) !=
+            nullptr)
             return;
-        }
         throw Error(
-            Fault::usage,
-            "no given key, nor the passphrase that opened it, is among the new recipients, so "
-            "you could lose access",
+            Fault::usage, "the given keys would not open the new file, so you could lose access",
             "add -i with a new recipient's secret key, write a copy with -o, or add --force");
     }
 
@@ -92,16 +103,13 @@ private:
     Opener opener_;
     Sealer sealer_;
     std::mutex mutex_;
-    std::map<const Identity*, bool> stays_;
+    std::map<const Identity*, std::set<std::uint32_t>> holders_; // among the new recipients
 };
 
 void rekey_batch(const Arguments& arguments) {
     const BatchFiles given = list_batch_files(arguments, unless_encrypted);
+    require_some(given);
     Rekeyer rekeyer(arguments, given.files.size());
-    std::mutex mutex;
-    std::map<std::string, std::string> pending; // each file's change, until it is in place
-    std::map<std::string, std::size_t> files_by_change;
-
     const auto convert = [&](Input& input, Sink& out) {
         std::string change = concerning(input.name(), [&] {
             PeekSource source(input);
@@ -109,28 +117,18 @@ void rekey_batch(const Arguments& arguments) {
             return rekeyer.rekey(*old_file, rekeyer.plan_for(*old_file), out, false);
         });
         input.require_unchanged();
-        const std::scoped_lock lock(mutex);
-        pending[input.name()] = std::move(change);
+        return change;
     };
-    run_batch(
-        arguments, given,
-        {.task = "rekeying",
-         .done = "rekeyed",
-         .content = Content::binary,
-         .rename = [](const std::string& path) { return path; },
-         .convert = convert,
-         .on_done =
-             [&](const std::string& path) { ++files_by_change[pending.extract(path).mapped()]; },
-         .summarise =
-             [&] {
-                 for (const auto& [change, files] : files_by_change)
-                     note(count_of(files, "file") + " went " + change);
-             }});
+    run_batch(arguments, given,
+              {"rekeying", "rekeyed", Content::binary, [](const std::string& path) { return path; },
+               convert});
 }
 
 void run_rekey(const Arguments& arguments) {
     check_batch_operands(arguments);
-    require_named_recipients(arguments, "list them all, with -r, -R or -p");
+    if (!names_recipients(arguments)) {
+        throw Error(Fault::usage, "no new recipient is given", "list them all, with -r, -R or -p");
+    }
     if (arguments.has("batch")) return rekey_batch(arguments);
     const bool in_place = !arguments.has("output");
     Input input(arguments.input_path(), "add --batch for every file in it");
@@ -147,7 +145,7 @@ void run_rekey(const Arguments& arguments) {
         input.name(), [&] { return rekeyer.rekey(*old_file, plan, out, !out.is_terminal()); });
     input.require_unchanged();
     out.commit();
-    note(input.name() + " went " + change);
+    note(input.name() + ' ' + change);
 }
 
 } // namespace
@@ -164,6 +162,7 @@ Command rekey_command() {
          file_format_option(
              "Write in this format (default: that of FILE, or age for age and SSH keys)"),
          {"batch", 0, "", "Rekey each FILE, and each encrypted file in a FOLDER"},
+         {"sign-all", 0, "", "With --batch and --sign, sign files whoever made them"},
          new_passphrase_file_option(),
          new_passphrase_fd_option()});
     return {
@@ -175,11 +174,13 @@ Command rekey_command() {
              "should keep access. Copies of the old file still open with the old keys.",
              "FILE may be a pkx or an age file, and --format moves it from one to the other. "
              "Its name stays as it is.",
-             "In place, one of the given secret keys must be among the new recipients, or else "
-             "--force is needed. A file with several hard links is refused. It ends by saying how "
+             "In place, a given secret key must be among the new recipients, and to raise a "
+             "threshold that many must, or else --force is needed. A file with several hard links, "
+             "or with other text around its armor, is refused. It ends by saying how "
              "the number of recipients changed.",
-             "A signature covers the recipients, so a signed file needs --sign or --unsigned. To "
-             "sign only what a known key signed before, add --from. A threshold stays unless "
+             "A signature covers the recipients, so a signed file needs --sign or --unsigned. With "
+             "--batch, --sign takes only files that the same key, or one of --from, signed before, "
+             "unless --sign-all is given. A threshold stays unless "
              "--threshold changes it, and 1 removes it.",
              "--batch treats a FOLDER as 'pkx encrypt' does, and unlocks each key once."},
         .options = options,

@@ -22,7 +22,10 @@ const Share& own_share(Custody& custody, const Keyring& keyring) {
 }
 
 void run_share(const Arguments& arguments) {
-    require_named_recipients(arguments, "name whoever will open the file, with -r");
+    if (!names_recipients(arguments)) {
+        throw Error(Fault::usage, "it is not said whom the share is for",
+                    "name whoever will open the file, with -r");
+    }
     Input input(arguments.input_path());
     const Keyring keyring(arguments);
     const ChosenRecipients recipients(arguments, "new-passphrase");
@@ -32,12 +35,10 @@ void run_share(const Arguments& arguments) {
     MemorySink object;
     const std::string summary = concerning(input.name(), [&] {
         PeekSource source(input);
-        const auto file = read_encrypted_file(source);
+        const auto file =
+            arguments.has("salvage") ? read_damaged_file(source) : read_encrypted_file(source);
         Custody* const custody = file->custody();
-        if (custody == nullptr) {
-            throw Error(Fault::usage, "it has no threshold, so it has no shares",
-                        "to let someone else open it, use 'pkx rekey'");
-        }
+        if (custody == nullptr) throw has_no_shares();
         const Share& share = own_share(*custody, keyring);
         write_share(*custody, share, object);
         return "this is the share of holder " + std::to_string(share.holder) + " of " +
@@ -67,10 +68,12 @@ Command share_command() {
              "compare the id that this command and 'pkx inspect' print with one that you trust. "
              "Only "
              "the header is read, so the first 16 MiB of a large file are always enough."},
-        .options = {identities_option(),
+        .options = {identity_option(),
                     {"recipient", 'r', "PUB", "Encrypt the share to this public key", Offer::files,
                      true},
                     {"passphrase", 'p', "", "Encrypt the share with a passphrase"},
+                    {"salvage", 0, "",
+                     "Accept a header that is damaged elsewhere than in your stanza"},
                     output_option(),
                     armor_option(),
                     file_format_option("Write in this format (default: armor)"),

@@ -5,9 +5,9 @@ namespace pkx::cli {
 CommandOutput::CommandOutput(const std::string& command) {
     auto [ours, theirs] = open_pipe("the command's output");
     const auto start = [&, &theirs = theirs](const std::string& shell) {
-        // Without pipefail, a dump that fails would be hidden by the gzip after it.
+        // Otherwise a dump that fails would be hidden by the next, or by the gzip after it.
         child_.emplace(Launch{.program = shell,
-                              .arguments = {shell, "-o", "pipefail", "-c", "--", command},
+                              .arguments = {shell, "-e", "-o", "pipefail", "-c", "--", command},
                               .output = theirs.copy(),
                               .leads_group = true,
                               .ends_on_signal = true});
@@ -41,7 +41,7 @@ void CommandOutput::require_success() {
                 status == status_of_signal(SIGPIPE)
                     ? "a part of its pipeline was cut off, as by head; if that is meant, start the "
                       "command with 'set +o pipefail;'"
-                    : "see its own messages; no file was written or replaced");
+                    : "see its own messages; a file named with -o is as it was");
 }
 
 } // namespace pkx::cli

@@ -6,7 +6,7 @@
 namespace pkx::cli {
 
 /// What a shell command prints. Its end comes only if the command succeeds, with every part of its
-/// pipelines; otherwise the read that would reach the end throws.
+/// lists and pipelines; otherwise the read that would reach the end throws.
 class CommandOutput final : public Source {
 public:
     explicit CommandOutput(const std::string& command);

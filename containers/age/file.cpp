@@ -94,6 +94,7 @@ public:
         : source_(source), stanzas_(std::move(survivors)), header_(std::move(header)),
           mac_line_(mac_line_size, ' ') {
         forgive_header();
+        report_damage(damaged("the age header is damaged"));
     }
 
     [[nodiscard]] FileFormat format() const override {
@@ -190,7 +191,6 @@ std::unique_ptr<FileReader> read_file(Source& source, Format spelling, Rules rul
 }
 
 std::unique_ptr<FileReader> read_wreck(PeekSource& source) {
-    constexpr std::size_t longest_stanza = 256 * KiB;
     const std::string_view start = source.peek(most_header_bytes + mac_line_size);
     const std::size_t mark = start.find(std::string(mac_mark) + ' ');
     const std::string_view text = start.substr(0, mark);
@@ -199,9 +199,10 @@ std::unique_ptr<FileReader> read_wreck(PeekSource& source) {
     std::size_t at = text.find("-> ");
     for (std::size_t tries = 0; at < text.size() && tries < most_recipients; ++tries) {
         try {
-            MemorySource rest(bytes_of(text.substr(at, longest_stanza)));
+            MemorySource rest(bytes_of(text.substr(at, longest_salvaged_stanza)));
             PeekSource lines(rest);
-            end = at + survivors.emplace_back(read_stanza(lines, longest_stanza)).text().size();
+            end = at +
+                  survivors.emplace_back(read_stanza(lines, longest_salvaged_stanza)).text().size();
         } catch (const Error&) { // NOLINT(bugprone-empty-catch): it was none, or is lost
         }
         at = text.find("-> ", at + 1);

@@ -1,7 +1,5 @@
 #include "stream/forgiving_source.hpp"
 
-#include "core/error.hpp"
-
 namespace pkx {
 namespace {
 
@@ -27,14 +25,14 @@ std::size_t ForgivingSource::read_stream(MutableByteView out) {
     constexpr std::size_t step = 4 * block_size;
     std::size_t size = 0;
     try {
-        while (size < out.size() && !ended_in_error_) {
+        while (size < out.size() && !failure_) {
             const std::size_t wanted = std::min(step, out.size() - size);
             const std::size_t more = source_.read(out.subspan(size, wanted));
             size += more;
             if (more < wanted) break;
         }
-    } catch (const Error&) {
-        ended_in_error_ = true;
+    } catch (const Error& error) {
+        failure_ = error;
     }
     return size;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/error.hpp"
 #include "core/io.hpp"
 
 namespace pkx {
@@ -10,7 +11,8 @@ class ForgivingSource final : public Source, RandomAccess {
 public:
     explicit ForgivingSource(Source& source) : source_(source), whole_(source.random_access()) {}
 
-    [[nodiscard]] bool ended_in_error() const { return ended_in_error_; }
+    /// What ended a stream early.
+    [[nodiscard]] const std::optional<Error>& failure() const { return failure_; }
 
     std::size_t read(MutableByteView out) override;
     void interrupt() override { source_.interrupt(); }
@@ -26,7 +28,7 @@ private:
     Source& source_;
     RandomAccess* whole_;
     std::uint64_t start_ = 0; // with random access, the source itself never moves on
-    bool ended_in_error_ = false;
+    std::optional<Error> failure_;
 };
 
 } // namespace pkx

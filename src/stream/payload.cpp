@@ -1,5 +1,6 @@
 #include "stream/payload.hpp"
 
+#include "core/topic.hpp"
 #include "stream/forgiving_source.hpp"
 
 #include <map>
@@ -100,6 +101,16 @@ void encrypt_payload(const PayloadCipher& cipher, Source& plaintext, Sink& out,
                             .growth = chunking.growth(),
                             .make_transform = make_transform};
     pipeline.run(plaintext, out, progress);
+}
+
+const PublicKey* PayloadReader::surviving_sender() {
+    try {
+        return sender();
+    } catch (const Error& error) {
+        // A chunk that is intact and holds no valid key is a forgery, not an accident.
+        if (error.topic() != Topic::salvage) throw;
+        return nullptr;
+    }
 }
 
 PayloadReader::Unit PayloadReader::unit() const {
@@ -229,7 +240,7 @@ Salvaged PayloadReader::salvage(Sink& out, const std::vector<PublicKey>* signers
     ForgivingSource readable(source_);
     pipeline(make_transform).run(readable, out, progress);
     Salvaged result = std::move(ledger).total();
-    result.end_is_lost = result.end_is_lost || readable.ended_in_error();
+    result.end_is_lost = result.end_is_lost || readable.failure().has_value();
     return result;
 }
 

@@ -26,6 +26,9 @@ public:
     /// The key whose signature covers each byte that is released; null if it is not signed.
     [[nodiscard]] virtual const PublicKey* sender() { return nullptr; }
 
+    /// The same, but also null if the chunk that holds the key is lost.
+    [[nodiscard]] const PublicKey* surviving_sender();
+
     /// With random access it reads only the chunks that the range needs. A range is clipped at the
     /// plaintext's end; one that starts beyond it is a usage Error.
     void decrypt(Sink& out, ByteRange range = {}, Progress& progress = Progress::ignored());

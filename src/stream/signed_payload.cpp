@@ -91,10 +91,7 @@ private:
                 if (&key.scheme() == &scheme_) verifiers_.emplace_back(key);
             }
         } else {
-            try {
-                std::ignore = sender();
-            } catch (const Error&) { // NOLINT(bugprone-empty-catch): its chunk is reported as lost
-            }
+            std::ignore = surviving_sender();
         }
         return [this, needs_proof = signers != nullptr](const ChunkCoder& coder, const Batch& batch,
                                                         MutableByteView out) {

@@ -122,8 +122,11 @@ def test_rekey_keeps_the_threshold_and_ends_the_old_shares(pkx):
     pkx.refuses(4, "another file", "decrypt", "-i", "dave.key", *shares, "vault")
     pkx("rekey", *each("-i", NAMES[1:], "key"), "-r", "dave.pub", "--threshold", 1, "vault")
     assert pkx("decrypt", "-i", "dave.key", "vault").stdout == PLAIN
+    raising = ["rekey", "-i", "dave.key", *each("-r", NAMES, "pub"), "--threshold", 2, "vault"]
+    pkx.refuses(2, "could lose access", *raising)
     pkx.refuses(2, "no threshold", "share", "-i", "dave.key", "-r", "bob.pub", "vault")
     pkx.refuses(2, "no threshold", "decrypt", "-i", "dave.key", *shares, "vault")
+    pkx(*raising, "-i", "bob.key")
 
 
 def test_what_is_refused(pkx):

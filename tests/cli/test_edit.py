@@ -50,6 +50,13 @@ def test_it_saves_to_the_same_recipients(pkx, form):
     assert plaintext_is_gone()
 
 
+def test_vim_is_told_to_keep_no_history(pkx):
+    write("vim.basic", '#!/bin/sh\nprintf "%s\\n" "$@" > words\n').chmod(0o700)
+    os.symlink("vim.basic", "vi")
+    pkx(*EDIT, env=os.environ | {"VISUAL": "./vi -N"})
+    assert read("words").startswith(b"-N\n-n\n-i\nNONE\n")
+
+
 def test_each_edit_has_a_key_of_its_own(pkx):
     before = read(NAME)
     for script in ('echo two > "$1"', 'echo one > "$1"'):

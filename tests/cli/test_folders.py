@@ -92,6 +92,22 @@ def test_a_tree_is_rekeyed_in_place(pkx, tree):
         assert tree_of(f"{folder}-back") == tree
 
 
+@pytest.mark.parametrize("form", ["binary", "age"])
+def test_text_around_armor_is_never_rewritten_away(pkx, form):
+    options = ["--format", "age"] if form == "age" else []
+    armor = pkx(*ENCRYPT, "-a", *options, data=b"hi").stdout
+    os.mkdir("vault")
+    pages = {"vault/before.md": b"# Our token\n\n" + armor, "vault/after.md": armor + b"Bye\n"}
+    rekey = ["rekey", "-i", "alice.key", "-r", "alice.pub", "--force"]
+    for name, page in pages.items():
+        write(name, page)
+        pkx.refuses(2, "other text", *rekey, name)
+        pkx.refuses(2, "other text", "edit", "-i", "alice.key", name)
+        assert pkx(*DECRYPT, data=pkx(*rekey, "-o", "-", name).stdout).stdout == b"hi"
+    pkx.refuses(2, "skipping vault/before.md", *rekey, "--batch", "vault")
+    assert {name: read(name) for name in pages} == pages
+
+
 def test_a_command_s_output_is_kept_if_it_succeeds(pkx):
     write("dump", noise(MIB))
     done = pkx(*ENCRYPT, "--exec", "echo working >&2; cat dump -", "--sign", "bob.key", data=b"!")
@@ -107,6 +123,7 @@ def test_a_command_s_output_is_kept_if_it_succeeds(pkx):
         ("(cat dump; false) | gzip", "status 1"),
         ("cat dump; exec >&-; sleep 0.1; false", "status 1"),
         ("cat dump; kill -KILL $$", "status 137"),
+        ("cat no-such-dump; cat dump", "status 1"),
         ("no-such-program", "status 127"),
         ("yes | head -c 10", "pipefail"),
     ],

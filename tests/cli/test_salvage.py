@@ -90,15 +90,22 @@ def test_a_damaged_header(pkx, options):
     for hurt in (*(flipped(data, at) for at in places), zeroed(data, 0, 512)):
         assert salvaged(pkx, hurt) == ([], len(PLAIN))
     pkx.refuses(4, "--salvage", "decrypt", "-i", "bob.key", data=flipped(data, 500))
-    assert not pkx(*SALVAGE, data=flipped(data, start - 500), code=3).stdout
+    own = zeroed(data, start - 500, start - 490)
+    assert not pkx.refuses(4, "stanza is destroyed", *SALVAGE, data=own).stdout
     pkx.refuses(4, "no recipient's stanza", *SALVAGE, data=zeroed(data, 0, start))
 
 
 def test_a_damaged_header_with_a_threshold(pkx):
     pkx("keygen", "-o", "carol")
     data, start = sealed(pkx, "-r", "carol.pub", "--threshold", 2)
-    for at in (500, start - 2):
+    # The type, the lengths, the threshold, the id, the count, Alice's tag and stanza, the checksum.
+    for at in (9, 10, 29, 33, 50, 69, 90, 500, start - 2):
         assert salvaged(pkx, flipped(data, at), "-i", "carol.key") == ([], len(PLAIN))
+    for at in (50, 500):
+        share = ["share", "-i", "carol.key", "-r", "bob.pub", write("hurt", flipped(data, at))]
+        pkx.refuses(4, "damaged", *share)
+        write("part", pkx(*share, "--salvage").stdout)
+        assert salvaged(pkx, read("hurt"), "--share", "part") == ([], len(PLAIN))
 
 
 def test_a_signed_file(pkx):

@@ -97,6 +97,25 @@ def test_a_recipient_cannot_forge_to_another(pkx):
         assert saved == PLAIN[:start] + bytes(SEGMENT) + PLAIN[start + SEGMENT :]
 
 
+def test_a_key_that_is_none_does_not_pass_for_a_lost_one(pkx):
+    pkx(*SIGN, "-o", "f", data=b"hi")
+    forged = Insider(pkx, "f").sealing(bytes(XWING_KEY) + b"pay mallory" + bytes(64))
+    assert not pkx("decrypt", "-i", "bob.key", "--salvage", data=forged, code=4).stdout
+
+
+def test_a_planted_file_is_not_signed_with_the_rest(pkx):
+    os.mkdir("vault")
+    pkx(*SIGN, "-o", "vault/mine.pkx", data=b"mine")
+    pkx("encrypt", "-r", "bob.pub", "-o", "vault/unsigned.pkx", data=b"planted")
+    pkx("encrypt", "-r", "bob.pub", "--sign", "bob.key", "-o", "vault/bobs.pkx", data=b"Bob's")
+    rekey = ["rekey", "--batch", "-i", "bob.key", "-r", "bob.pub", "--sign", "alice.key", "vault"]
+    pkx.refuses(2, "2 of 3", *rekey)
+    pkx.refuses(4, "1 of 3", *rekey, "--from", "alice.pub", "--from", "bob.pub")
+    pkx.refuses(4, "not signed", *OPEN, "vault/unsigned.pkx")
+    pkx(*rekey, "--sign-all")
+    pkx(*OPEN, "--batch", "--check", "vault")
+
+
 def test_a_signature_does_not_survive_forwarding(pkx):
     pkx("keygen", "-o", "carol")
     pkx(*SIGN, "-o", "for-bob", data=b"you are hired")

@@ -63,11 +63,11 @@ TEST_CASE("each recipient opens a file of any format, and nobody else does") {
         const Bytes file = encrypted({list, format}, message, rng);
         for (const auto& identity : identities) {
             CHECK((decrypted(file, {&identity, 1}, Rules::age) == message));
-            CHECK(list.includes(*identity));
+            CHECK(list.holders_opened_by(*identity).size() == 1);
         }
         CHECK_FALSE(decrypted(file, strangers).has_value());
     }
-    CHECK_FALSE(list.includes(*strangers[0]));
+    CHECK(list.holders_opened_by(*strangers[0]).empty());
     CHECK(host.questions == 0);
 }
 
