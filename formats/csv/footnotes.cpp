@@ -5,7 +5,7 @@ namespace {
 
 /// As "* estimated", "(1) revised" and "Printed: Monday" do.
 bool has_marker(std::string_view cell) {
-    return cell.find_first_of("*#([") == 0 || cell.starts_with("†") || cell.starts_with("©") ||
+    return cell.find_first_of("*#([`") == 0 || cell.starts_with("†") || cell.starts_with("©") ||
            cell.substr(0, cell.find(' ')).ends_with(':');
 }
 
