@@ -24,8 +24,6 @@ struct Mark {
     Digest d;
     std::uint32_t step;
     std::uint32_t index;
-
-    auto operator<=>(const Mark&) const = default;
 };
 
 template <ProtocolGroup G>
@@ -188,7 +186,7 @@ private:
         for (const std::size_t index : indices) {
             marks.insert(marks.end(), nodes_[index].marks.begin(), nodes_[index].marks.end());
         }
-        std::ranges::sort(marks);
+        std::ranges::sort(marks, {}, [](const Mark& m) { return std::tie(m.d, m.step, m.index); });
         const auto first = std::ranges::adjacent_find(marks, {}, &Mark::d);
         if (first == marks.end()) return;
         const auto place = [&](const Mark& mark) {

@@ -17,15 +17,17 @@ namespace {
 void require_one_key(std::span<const Transcript> inputs) {
     const Transcript& first = inputs.front();
     const std::string& scheme = first.result().scheme->name();
-    for (const Transcript& input : inputs) {
-        const std::string& other = input.result().scheme->name();
-        if (scheme == other && first.result().recipient == input.result().recipient) continue;
-        const std::string difference = scheme == other
-                                           ? "under different keys"
-                                           : "in different groups, " + scheme + " and " + other;
-        throw Error(Fault::bad_input, first.name + " and " + input.name + " are " + difference,
-                    "give only lists that were encrypted to one key");
-    }
+    const auto odd = std::ranges::find_if(inputs, [&](const Transcript& input) {
+        return input.result().scheme->name() != scheme ||
+               input.result().recipient != first.result().recipient;
+    });
+    if (odd == inputs.end()) return;
+    const std::string& other = odd->result().scheme->name();
+    const std::string difference = scheme == other
+                                       ? "under different keys"
+                                       : "in different groups, " + scheme + " and " + other;
+    throw Error(Fault::bad_input, first.name + " and " + odd->name + " are " + difference,
+                "give only lists that were encrypted to one key");
 }
 
 const Step* first_unproved(std::span<const Transcript> inputs) {
