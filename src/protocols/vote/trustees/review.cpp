@@ -102,7 +102,7 @@ BallotList Review<G>::choose(const Decide& decide) {
                {Fault::usage, cause,
                 "agree on one set with the other trustees; if an honest one has begun on another, "
                 "a cheat can learn the votes in which the two differ"},
-               std::move(begun));
+               begun);
 }
 
 template <ProtocolGroup G>
@@ -127,7 +127,7 @@ std::string Review<G>::describe(const BallotList& ballots) const {
 
 template <ProtocolGroup G>
 BallotList Review<G>::ask(const Decide& decide, const Error& objection,
-                          std::vector<BallotList> choices) const {
+                          const std::vector<BallotList>& choices) const {
     std::map<Digest, const BallotList*> by_id;
     std::vector<Digest> ids;
     for (const BallotList& ballots : choices) {

@@ -35,7 +35,7 @@ private:
     [[nodiscard]] std::string doubts_of_closing() const;
     [[nodiscard]] std::string describe(const BallotList& ballots) const;
     [[nodiscard]] BallotList ask(const Decide& decide, const Error& objection,
-                                 std::vector<BallotList> choices) const;
+                                 const std::vector<BallotList>& choices) const;
 
     const G& group_;
     Ledger& ledger_;
