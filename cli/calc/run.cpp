@@ -102,13 +102,12 @@ void run_query(const Arguments& arguments) {
     }
     for (const calc::Expression& each : question.expressions) csv::require_storable(each.name);
     const Format format = chosen.value_or(Format::binary);
-    const SecretKey key = load_secret_key(arguments);
-    key.scheme().require(Use::calc);
-    require_strength(key.scheme(), arguments);
     Output out(arguments, makes_table ? content_of(format) : Content::plaintext);
 
     std::vector<calc::GroupAnswers> answers;
-    {
+    try_secret_keys(arguments, Use::calc, [&](const SecretKey& key) {
+        key.scheme().require(Use::calc);
+        require_strength(key.scheme(), arguments);
         Servers servers(arguments, key);
         calc::Query query(key, order.tables, question, servers.calculation());
         for (const Error& doubt : query.doubts()) warn(doubt.cause(), doubt.remedy());
@@ -122,7 +121,7 @@ void run_query(const Arguments& arguments) {
         } else {
             answers = query.answers(rng, progress);
         }
-    }
+    });
     if (!makes_table) {
         out.write(bytes_of(arguments.has("json") ? answers_json(question, answers)
                                                  : answers_text(question, answers)));

@@ -94,16 +94,17 @@ void encrypt_table(const Arguments& arguments) {
 void decrypt_table(const Arguments& arguments) {
     const auto input = std::make_shared<Input>(arguments.input_path());
     const calc::OpenTable table = concerning(input->name(), [&] { return read_table(input); });
-    const SecretKey key = load_secret_key(arguments);
-    key.scheme().require(Use::calc);
     Output out(arguments, Content::plaintext);
     csv::TableWriter writer(table.head.layout, arguments.has("verbatim") ? csv::Formulas::keep
                                                                          : csv::Formulas::disarm);
-    concerning(input->name(), [&] {
-        ProgressBar progress("decrypting", ProgressBar::Unit::steps, !out.is_terminal());
-        calc::decrypt_table(
-            table.head, *table.payload, key,
-            [&](const calc::Group& group) { out.write(writer(group)); }, progress);
+    try_secret_keys(arguments, Use::calc, [&](const SecretKey& key) {
+        key.scheme().require(Use::calc);
+        concerning(input->name(), [&] {
+            ProgressBar progress("decrypting", ProgressBar::Unit::steps, !out.is_terminal());
+            calc::decrypt_table(
+                table.head, *table.payload, key,
+                [&](const calc::Group& group) { out.write(writer(group)); }, progress);
+        });
     });
     out.commit();
     if (writer.disarmed() != 0) {

@@ -6,13 +6,15 @@ import sys
 import tempfile
 from collections.abc import Callable
 
-from . import backups, files, papers, processes, protocols, scaling, schemes
+from . import backups, calc, calc_queries, files, papers, processes, protocols, scaling, schemes
 from .tools import ROOT
 
 SECTIONS: dict[str, Callable[[], str]] = {
     "files": files.measure,
     "backups": backups.measure,
     "schemes": schemes.measure,
+    "calc": calc.measure,
+    "queries": calc_queries.measure,
     "protocols": protocols.measure,
     "processes": processes.measure,
     "scaling": scaling.measure,

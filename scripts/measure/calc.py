@@ -1,4 +1,4 @@
-"""calc encrypt beside DuckDB, and a query on one column of many beside that column alone.
+"""calc encrypt beside DuckDB.
 
 The table has the shape of the UCI Adult census data, 30 times over. Set ADULT_CSV to the path of
 that file, with a header row, to use the real one.
@@ -10,7 +10,7 @@ import statistics
 import sys
 from pathlib import Path
 
-from .tools import ROOT, Targets, digits, once, peak_mib, peer_times, race, sh, table
+from .tools import ROOT, Targets, digits, once, peak_mib, peer_times, sh, table
 
 REPEATS = 30
 ROWS = 32_561
@@ -69,12 +69,6 @@ def measure() -> str:
         targets.faster(
             job, statistics.median(ours), "DuckDB, to Parquet", statistics.median(theirs), 1
         )
-
-    sh(f"{encrypt} --columns age -o age.pkxt census.csv")
-    among, alone = race(
-        *(f"pkx calc run -i owner.key {name}.pkxt 'mean(age)'" for name in ("all", "age")), runs=9
-    )
-    targets.within("`calc run`, the mean of one of them", among, "that column alone", alone, 1.25)
 
     rows = [
         [f"{len(lines) * repeats:,}", f"{digits(peak_mib(f'{encrypt} -o all.pkxt {name}'))} MiB"]

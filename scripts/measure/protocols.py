@@ -36,7 +36,10 @@ def calculator(targets: Targets) -> str:
         sh(f"pkx keygen -q -s {scheme} -o {name} --allow-weak")
         sh(f"pkx calc encrypt -r {name}.pub -o {name}.pkxt ages.csv --allow-weak")
     default, same_r = race(
-        *(f"pkx calc run -i {name}.key {name}.pkxt 'variance(age)'" for name in ("owner", "paper"))
+        *(
+            f"pkx calc run -i {name}.key {name}.pkxt --allow-weak 'variance(age)'"
+            for name in ("owner", "paper")
+        )
     )
     seal = peer_times(f"{sys.executable} {ROOT}/scripts/peers/seal.py ages.csv age")
     targets.faster(

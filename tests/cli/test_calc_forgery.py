@@ -109,7 +109,7 @@ def test_a_pin_refuses_another_table_for_the_same_key(pkx):
     pins = []
     for name in ("a.pkxt", "b.pkxt"):
         pkx(*ENCRYPT, "-o", name, data=b"x\n1\n")
-        pins += ["--pin", Frame.decode("data-table", read(name)).checksum().hex()]
+        pins += ["--pin", pkx.json("inspect", "--json", name)["id"]]
     assert exact(pkx, *pins, "a.pkxt", "b.pkxt", "sum(x)") == [2]
     pkx.refuses(2, "once for each table", *RUN, *pins[:2], "a.pkxt", "b.pkxt", "sum(x)")
     pkx.refuses(2, "not a table's ID", *RUN, "--pin", pins[1][:-1] + "g", "a.pkxt", "sum(x)")

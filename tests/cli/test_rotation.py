@@ -53,6 +53,16 @@ def test_a_key_with_other_uses_keeps_its_scheme(pkx):
     assert pkx("agree", "receive", data=message).stdout == read("sent")
 
 
+def test_old_tables_still_open_and_answer(pkx):
+    pkx("keygen", "-s", "calc")
+    public = Path.home() / ".config/pkx/default.pub"
+    pkx("calc", "encrypt", "-r", public, "-o", "t.pkxt", write("t.csv", "n\n3\n4\n"))
+    pkx("keygen", "--rotate")
+    pkx("calc", "decrypt", "-i", public.with_suffix(".key"), "t.pkxt", code=3)
+    assert pkx("calc", "decrypt", "t.pkxt").stdout.split() == [b"n", b"3", b"4"]
+    assert pkx("calc", "run", "t.pkxt", "sum(n)").stdout.split()[-1] == b"7"
+
+
 def test_a_linked_key_is_not_copied_or_replaced(pkx, folder):
     pkx.refuses(2, "cannot be combined", "keygen", "--rotate", "-o", "other")
     shutil.move(folder / "default.key", "safe.key")
