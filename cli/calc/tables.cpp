@@ -40,16 +40,17 @@ csv::Options csv_options(const Arguments& arguments) {
 }
 
 void show_remarks(const csv::TableReader& reader, const std::string& name) {
+    const std::string subject = name + ": ";
     for (const Error& loss : reader.remarks().losses) {
-        warn(name + ": " + loss.cause(), with_advice(loss).remedy());
+        warn(subject + loss.cause(), with_advice(loss).remedy());
     }
-    for (const std::string& remark : reader.remarks().notes) note(name + ": " + remark);
+    for (const std::string& remark : reader.remarks().notes) note(subject + remark);
     std::string names;
     for (const calc::Column& column : reader.layout().columns) {
         if (column.lanes() == 0) names += (names.empty() ? "" : ", ") + quote(column.name);
     }
     if (!names.empty()) {
-        note(name + ": stored as text, which a query can use only with --categories: " + names);
+        note(subject + "stored as text, which a query can use only with --categories: " + names);
     }
 }
 

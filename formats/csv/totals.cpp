@@ -132,8 +132,8 @@ void TotalsFinder::finish() {
     }
     find_sum_of_all_others();
     std::ranges::stable_sort(totals_, {}, &TotalRow::number);
-    const auto repeated = std::ranges::unique(totals_, {}, &TotalRow::number);
-    totals_.erase(repeated.begin(), repeated.end());
+    const auto is_same = [](const TotalRow& a, const TotalRow& b) { return a.number == b.number; };
+    totals_.erase(std::unique(totals_.begin(), totals_.end(), is_same), totals_.end());
 }
 
 void TotalsFinder::judge(const Candidate* next) {
