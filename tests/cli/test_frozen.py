@@ -51,6 +51,7 @@ def test_signed_files_and_thresholds(pkx):
     xwing = ["decrypt", "-i", FROZEN / "xwing.key"]
     done = pkx(*xwing, "--from", FROZEN / "ed25519.pub", teams / "signed.pkx")
     assert done.stdout == bytes(300_000)
+    assert pkx(*xwing, teams / "share.pkx").stdout == read(teams / "opened.share")
     opening = ["--share", teams / "share.pkx", "--from", FROZEN / "xwing.pub"]
     assert pkx(*xwing, *opening, teams / "threshold.pkx").stdout == b"Format 1.\n"
 
