@@ -9,7 +9,7 @@ namespace {
 
 constexpr Microseconds product_cost(1);
 
-Natural number_in(const Modulus& modulus, ByteView bytes) {
+Natural natural_in(const Modulus& modulus, ByteView bytes) {
     std::optional<Natural> number = modulus.decode(bytes);
     if (!number) throw damaged("a number in a conversion is not reduced");
     return std::move(*number);
@@ -18,7 +18,7 @@ Natural number_in(const Modulus& modulus, ByteView bytes) {
 std::vector<Natural> numbers_in(const Modulus& modulus, ByteView bytes) {
     std::vector<Natural> numbers;
     for (ByteReader reader(bytes, "a conversion"); reader.remaining() != 0;) {
-        numbers.push_back(number_in(modulus, reader.raw(modulus.encoded_size())));
+        numbers.push_back(natural_in(modulus, reader.raw(modulus.encoded_size())));
     }
     return numbers;
 }
@@ -59,7 +59,7 @@ void multiply_last(const Modulus& modulus, MutableByteView records, std::size_t 
     const std::size_t size = modulus.encoded_size();
     parallel_for(factors.size(), product_cost, [&](std::size_t i) {
         const MutableByteView last = records.subspan(((i + 1) * width - 1) * size, size);
-        modulus.encode(modulus.multiply(number_in(modulus, last), factors[i]), last);
+        modulus.encode(modulus.multiply(natural_in(modulus, last), factors[i]), last);
     });
 }
 

@@ -24,9 +24,10 @@ Halves<ByteView> split_secret_key(ByteView secret_key) {
     return {reader.raw(Seed::size), reader.rest()};
 }
 
-class Sender : public RawEncapsulator {
+class HybridSender : public RawEncapsulator {
 public:
-    explicit Sender(Halves<std::unique_ptr<RawEncapsulator>> halves) : halves_(std::move(halves)) {}
+    explicit HybridSender(Halves<std::unique_ptr<RawEncapsulator>> halves)
+        : halves_(std::move(halves)) {}
 
     std::vector<RawEncapsulation> encapsulate(std::size_t count, Rng& rng) const override {
         std::vector<RawEncapsulation> results = halves_.smes->encapsulate(count, rng);
@@ -42,9 +43,10 @@ private:
     Halves<std::unique_ptr<RawEncapsulator>> halves_;
 };
 
-class Receiver : public RawDecapsulator {
+class HybridReceiver : public RawDecapsulator {
 public:
-    Receiver(Halves<std::unique_ptr<RawDecapsulator>> halves, std::size_t smes_ciphertext_bytes)
+    HybridReceiver(Halves<std::unique_ptr<RawDecapsulator>> halves,
+                   std::size_t smes_ciphertext_bytes)
         : halves_(std::move(halves)), smes_ciphertext_bytes_(smes_ciphertext_bytes) {}
 
     std::vector<RawDecapsulation> decapsulate(std::span<const ByteView> batch) const override {
@@ -104,13 +106,13 @@ public:
 
     std::unique_ptr<RawEncapsulator> encapsulator(ByteView public_key) const override {
         const Halves<ByteView> keys = split(public_key, smes_.info().public_key_bytes);
-        return std::make_unique<Sender>(Halves<std::unique_ptr<RawEncapsulator>>{
+        return std::make_unique<HybridSender>(Halves<std::unique_ptr<RawEncapsulator>>{
             smes_.encapsulator(keys.smes), cs_.encapsulator(keys.cs)});
     }
 
     std::unique_ptr<RawDecapsulator> decapsulator(ByteView secret_key) const override {
         const Halves<ByteView> secrets = split_secret_key(secret_key);
-        return std::make_unique<Receiver>(
+        return std::make_unique<HybridReceiver>(
             Halves<std::unique_ptr<RawDecapsulator>>{smes_.decapsulator(secrets.smes),
                                                      cs_.decapsulator(secrets.cs)},
             smes_.info().ciphertext_bytes);
