@@ -15,10 +15,10 @@ std::vector<Option> resigning_options() {
             {"unsigned", 0, "", "Drop the signature of a signed file"}};
 }
 
-std::unique_ptr<const Sender> chosen_sender(const Arguments& arguments) {
+std::unique_ptr<const Signatory> chosen_sender(const Arguments& arguments) {
     require_at_most_one(arguments, "sign", "unsigned");
     const std::optional<SecretKey> key = chosen_signing_key(arguments);
-    return key ? std::make_unique<const Sender>(*key) : nullptr;
+    return key ? std::make_unique<const Signatory>(*key) : nullptr;
 }
 
 void require_signature_settled(const FileReader& file, const Arguments& arguments) {
@@ -27,7 +27,7 @@ void require_signature_settled(const FileReader& file, const Arguments& argument
                 "sign it anew with --sign KEY, or drop the signature with --unsigned");
 }
 
-std::optional<std::string> unchecked_signer(FileReader& file, const Sender* sender,
+std::optional<std::string> unchecked_signer(FileReader& file, const Signatory* sender,
                                             const Arguments& arguments) {
     if (sender == nullptr || arguments.has("from")) return std::nullopt;
     const PublicKey* const before = file.payload().sender();

@@ -11,13 +11,13 @@ namespace pkx::cli {
 [[nodiscard]] std::vector<Option> resigning_options();
 
 /// From --sign; null without it.
-[[nodiscard]] std::unique_ptr<const Sender> chosen_sender(const Arguments& arguments);
+[[nodiscard]] std::unique_ptr<const Signatory> chosen_sender(const Arguments& arguments);
 /// Refuses to rewrite a signed file without --sign or --unsigned.
 void require_signature_settled(const FileReader& file, const Arguments& arguments);
 
 /// Whose signature `sender` would replace, unchecked, by signing an unlocked file anew: a
 /// fingerprint, or "nobody". Empty if that is its own, or one that --from has accepted.
-[[nodiscard]] std::optional<std::string> unchecked_signer(FileReader& file, const Sender* sender,
+[[nodiscard]] std::optional<std::string> unchecked_signer(FileReader& file, const Signatory* sender,
                                                           const Arguments& arguments);
 
 /// Whether the command need not fall back on the default key.
@@ -36,7 +36,7 @@ private:
     std::optional<std::uint64_t> threshold_;
     bool names_format_;
     ChosenRecipients recipients_;
-    std::unique_ptr<const Sender> sender_;
+    std::unique_ptr<const Signatory> sender_;
 };
 
 } // namespace pkx::cli

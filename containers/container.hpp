@@ -7,7 +7,7 @@
 
 namespace pkx {
 
-struct Sender;
+struct Signatory;
 
 /// In a damaged header, where no length can be trusted.
 constexpr std::size_t longest_salvaged_stanza = 256 * KiB;
@@ -62,7 +62,7 @@ public:
     [[nodiscard]] ByteView file_key() const { return file_key_; }
     [[nodiscard]] PayloadReader& payload() { return *payload_; }
     /// A file with the same stanzas and file key, and a fresh key for its payload.
-    [[nodiscard]] virtual std::unique_ptr<FileWriter> begin_revision(const Sender* sender,
+    [[nodiscard]] virtual std::unique_ptr<FileWriter> begin_revision(const Signatory* sender,
                                                                      Sink& out, Rng& rng) const = 0;
 
 protected:

@@ -18,7 +18,7 @@ struct FilePlan {
     FileFormat format;
     Rules rules = Rules::pkx;
     std::uint32_t threshold = 1; ///< how many holders it takes to open it
-    const Sender* sender = nullptr;
+    const Signatory* sender = nullptr;
 
     void require_enough_holders() const;
     /// Refuses a plan that cannot be carried out, and asks now for any passphrase, which writing a

@@ -10,7 +10,7 @@ namespace {
 
 class Writer final : public FileWriter {
 public:
-    Writer(const FileKey& key, std::string_view type, SecretBytes body, const Sender* sender,
+    Writer(const FileKey& key, std::string_view type, SecretBytes body, const Signatory* sender,
            Format spelling, Sink& out, Rng& rng)
         : sender_(sender), kind_{sender != nullptr ? sender->key.scheme().name() : ""},
           body_(std::move(body)), object_(type, kind_.name(), body_),
@@ -37,7 +37,7 @@ public:
     }
 
 private:
-    const Sender* sender_;
+    const Signatory* sender_;
     PayloadKind kind_;
     SecretBytes body_;
     Object object_;
@@ -66,7 +66,7 @@ public:
     [[nodiscard]] std::uint64_t payload_offset() const override {
         return envelope_.payload_offset();
     }
-    [[nodiscard]] std::unique_ptr<FileWriter> begin_revision(const Sender* sender, Sink& out,
+    [[nodiscard]] std::unique_ptr<FileWriter> begin_revision(const Signatory* sender, Sink& out,
                                                              Rng& rng) const override {
         const Object& object = envelope_.object();
         return std::make_unique<Writer>(FileKey(file_key().first<FileKey::size>()),
@@ -102,7 +102,7 @@ Digest payload_context(const Object& ciphertext) {
 }
 
 std::unique_ptr<FileWriter> write_pkx_file(const RecipientList& recipients, std::uint32_t threshold,
-                                           const Sender* sender, Format spelling, Sink& out,
+                                           const Signatory* sender, Format spelling, Sink& out,
                                            Rng& rng) {
     if (threshold > 1) {
         auto [key, body] = Custody::deal(recipients, threshold, rng);

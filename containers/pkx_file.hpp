@@ -15,7 +15,7 @@ namespace pkx {
 /// Any `threshold` of the recipients open it.
 [[nodiscard]] std::unique_ptr<FileWriter> write_pkx_file(const RecipientList& recipients,
                                                          std::uint32_t threshold,
-                                                         const Sender* sender, Format spelling,
+                                                         const Signatory* sender, Format spelling,
                                                          Sink& out, Rng& rng);
 
 } // namespace pkx

@@ -87,7 +87,7 @@ public:
     [[nodiscard]] FileFormat format() const override { return {}; }
     [[nodiscard]] std::uint64_t payload_offset() const override { return payload_offset_; }
     [[nodiscard]] std::unique_ptr<FileWriter>
-    begin_revision(const Sender* /*sender*/, Sink& /*out*/, Rng& /*rng*/) const override {
+    begin_revision(const Signatory* /*sender*/, Sink& /*out*/, Rng& /*rng*/) const override {
         throw damaged("the header is damaged");
     }
 

@@ -105,6 +105,7 @@ void run_query(const Arguments& arguments) {
     Output out(arguments, makes_table ? content_of(format) : Content::plaintext);
 
     std::vector<calc::GroupAnswers> answers;
+    std::exception_ptr failure; // past the point where another key could help
     try_secret_keys(arguments, Use::calc, [&](const SecretKey& key) {
         key.scheme().require(Use::calc);
         require_strength(key.scheme(), arguments);
@@ -114,14 +115,20 @@ void run_query(const Arguments& arguments) {
         ProgressBar progress("calculating", ProgressBar::Unit::steps,
                              !makes_table || !out.is_terminal());
         Rng rng = Rng::system();
-        if (makes_table) {
-            PatientSink patient(out, servers.calculation());
-            write_table(patient, format, key.public_key(), query.new_table(),
-                        [&](calc::RowSink& rows) { query.write_rows(rng, rows, progress); });
-        } else {
-            answers = query.answers(rng, progress);
+        try {
+            if (makes_table) {
+                PatientSink patient(out, servers.calculation());
+                write_table(patient, format, key.public_key(), query.new_table(),
+                            [&](calc::RowSink& rows) { query.write_rows(rng, rows, progress); });
+            } else {
+                answers = query.answers(rng, progress);
+            }
+        } catch (const Error& error) {
+            if (error.fault() != Fault::wrong_key) throw;
+            failure = std::current_exception();
         }
     });
+    if (failure) std::rethrow_exception(failure);
     if (!makes_table) {
         out.write(bytes_of(arguments.has("json") ? answers_json(question, answers)
                                                  : answers_text(question, answers)));

@@ -65,7 +65,7 @@ void require_editable(FileReader& file, const Arguments& arguments) {
 /// The edited plaintext, and the file that it came from.
 struct Edit {
     const FileReader& original;
-    const Sender* sender;
+    const Signatory* sender;
     MemoryFolder& folder;
 
     void save(Output& out) const {

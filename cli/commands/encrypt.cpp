@@ -109,7 +109,7 @@ Command encrypt_command() {
              "pkx's own format.",
              "In a pipe, pkx cannot tell that the command before it failed. With --exec it runs "
              "the "
-             "command itself, by bash or else sh, with -e and pipefail. If any part of it fails, "
+             "command itself, by bash or else sh, with -e and pipefail. If it then fails, "
              "no file is written "
              "or replaced, and what went to a pipe does not decrypt.",
              "--batch takes the files of a FOLDER and of all those below it. It skips, and names, "

@@ -115,7 +115,7 @@ public:
     [[nodiscard]] std::uint64_t payload_offset() const override {
         return header_.size() + mac_line_size;
     }
-    [[nodiscard]] std::unique_ptr<FileWriter> begin_revision(const Sender* sender, Sink& out,
+    [[nodiscard]] std::unique_ptr<FileWriter> begin_revision(const Signatory* sender, Sink& out,
                                                              Rng& rng) const override {
         if (sender != nullptr) throw std::logic_error("an age file cannot be signed");
         return std::make_unique<Writer>(FileKey(file_key().first<FileKey::size>()), header_,

@@ -9,7 +9,7 @@ namespace pkx {
 
 /// Made by whichever thread first needs it. Most commands need only some of a group's tables.
 template <class T>
-class Lazy {
+class MadeOnce {
 public:
     template <class Make>
     const T& get(const Make& make) const {
@@ -42,7 +42,7 @@ private:
     struct Shared {
         Element base;
         std::atomic<std::size_t> uses = 0;
-        Lazy<Table> table;
+        MadeOnce<Table> table;
     };
     std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
 };

@@ -99,8 +99,8 @@ private:
     TorusParameters parameters_;
     mpz_class cofactor_;
     ScalarField scalars_;
-    Lazy<Splitting> splitting_;
-    Lazy<Element> generator_;
+    MadeOnce<Splitting> splitting_;
+    MadeOnce<Element> generator_;
 };
 
 static_assert(ProtocolGroup<Torus>);

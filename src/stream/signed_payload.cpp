@@ -123,8 +123,9 @@ Hash segment_binding(const FileKey& key, const Digest& context, const cobbleston
     return Hash("signed-segment").add(context).add(cipher.commitment()).add(secret.view());
 }
 
-void encrypt_signed_payload(const PayloadCipher& cipher, const Hash& binding, const Sender& sender,
-                            Source& plaintext, Sink& out, Rng& rng, Progress& progress) {
+void encrypt_signed_payload(const PayloadCipher& cipher, const Hash& binding,
+                            const Signatory& sender, Source& plaintext, Sink& out, Rng& rng,
+                            Progress& progress) {
     const std::size_t signature_size = sender.key.scheme().info().signature_bytes;
     const Hash coins = Hash("segment-coins").add(rng.draw<Seed>().view());
     const auto make_transform = [&]() -> Transform {

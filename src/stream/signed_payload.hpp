@@ -8,8 +8,8 @@
 namespace pkx {
 
 /// Several threads may sign with it at once.
-struct Sender {
-    explicit Sender(const SecretKey& secret) : key(secret.public_key()), signer(secret) {}
+struct Signatory {
+    explicit Signatory(const SecretKey& secret) : key(secret.public_key()), signer(secret) {}
 
     PublicKey key;
     Signer signer;
@@ -19,8 +19,8 @@ struct Sender {
 [[nodiscard]] Hash segment_binding(const FileKey& key, const Digest& context,
                                    const cobblestone::Cipher& cipher);
 
-void encrypt_signed_payload(const PayloadCipher& cipher, const Hash& binding, const Sender& sender,
-                            Source& plaintext, Sink& out, Rng& rng,
+void encrypt_signed_payload(const PayloadCipher& cipher, const Hash& binding,
+                            const Signatory& sender, Source& plaintext, Sink& out, Rng& rng,
                             Progress& progress = Progress::ignored());
 
 /// It releases a segment only once its signature has passed. `scheme` is the sender's.

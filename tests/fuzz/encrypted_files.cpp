@@ -70,7 +70,7 @@ void edit_true_file(ByteView edits) {
                             edits[0] / 2 % 2 == 0 ? Format::binary : Format::armor};
     const bool salvages = edits[0] / 16 % 2 != 0;
     const Bytes message(edits[1] * KiB / 2, 7);
-    static const Sender sender(generate_keys(find_scheme("ed25519"), rng).secret_key);
+    static const Signatory sender(generate_keys(find_scheme("ed25519"), rng).secret_key);
     FilePlan plan{list, format};
     if (format.container == Container::pkx) {
         plan.sender = edits[0] / 4 % 2 == 0 ? nullptr : &sender;

@@ -24,10 +24,9 @@ Halves<ByteView> split_secret_key(ByteView secret_key) {
     return {reader.raw(Seed::size), reader.rest()};
 }
 
-class HybridSender : public RawEncapsulator {
+class Sender : public RawEncapsulator {
 public:
-    explicit HybridSender(Halves<std::unique_ptr<RawEncapsulator>> halves)
-        : halves_(std::move(halves)) {}
+    explicit Sender(Halves<std::unique_ptr<RawEncapsulator>> halves) : halves_(std::move(halves)) {}
 
     std::vector<RawEncapsulation> encapsulate(std::size_t count, Rng& rng) const override {
         std::vector<RawEncapsulation> results = halves_.smes->encapsulate(count, rng);
@@ -43,10 +42,9 @@ private:
     Halves<std::unique_ptr<RawEncapsulator>> halves_;
 };
 
-class HybridReceiver : public RawDecapsulator {
+class Receiver : public RawDecapsulator {
 public:
-    HybridReceiver(Halves<std::unique_ptr<RawDecapsulator>> halves,
-                   std::size_t smes_ciphertext_bytes)
+    Receiver(Halves<std::unique_ptr<RawDecapsulator>> halves, std::size_t smes_ciphertext_bytes)
         : halves_(std::move(halves)), smes_ciphertext_bytes_(smes_ciphertext_bytes) {}
 
     std::vector<RawDecapsulation> decapsulate(std::span<const ByteView> batch) const override {
@@ -106,13 +104,13 @@ public:
 
     std::unique_ptr<RawEncapsulator> encapsulator(ByteView public_key) const override {
         const Halves<ByteView> keys = split(public_key, smes_.info().public_key_bytes);
-        return std::make_unique<HybridSender>(Halves<std::unique_ptr<RawEncapsulator>>{
+        return std::make_unique<Sender>(Halves<std::unique_ptr<RawEncapsulator>>{
             smes_.encapsulator(keys.smes), cs_.encapsulator(keys.cs)});
     }
 
     std::unique_ptr<RawDecapsulator> decapsulator(ByteView secret_key) const override {
         const Halves<ByteView> secrets = split_secret_key(secret_key);
-        return std::make_unique<HybridReceiver>(
+        return std::make_unique<Receiver>(
             Halves<std::unique_ptr<RawDecapsulator>>{smes_.decapsulator(secrets.smes),
                                                      cs_.decapsulator(secrets.cs)},
             smes_.info().ciphertext_bytes);
