@@ -113,7 +113,7 @@ Command open_subcommand() {
                     state_option(),
                     election_option(),
                     {"ballots", 0, "SET",
-                     "Go on with this set of ballots, which a refusal has offered"}},
+                     "Work on this set of ballots despite a refusal, or else post nothing new"}},
         .operands = board_operand,
         .examples = {{"Open with three of the trustees",
                       "for t in ann ben cai ann ben; do pkx vote open -i $t.key --election $id "

@@ -90,11 +90,9 @@ void cast_with_trustees(const Arguments& arguments, Participant& voter, Rng& rng
     note("that is all for a voter; once the trustees have opened, anyone can run 'pkx vote count'");
 }
 
-/// The set that --ballots names.
-Digest named_set(const Arguments& arguments, const Error& objection, std::span<const Digest> sets) {
+[[noreturn]] void refuse_with_sets(const Error& objection, std::span<const Digest> sets) {
     std::string choices;
     for (const Digest& set : sets) {
-        if (arguments.value("ballots") == to_hex(set)) return set;
         choices += (choices.empty() ? "--ballots " : " or --ballots ") + to_hex(set);
     }
     throw Error(objection.fault(), objection.cause(),
@@ -154,15 +152,12 @@ void open_ballots(const Arguments& arguments) {
     vote::Ledger ledger = trustee.folder().ledger(trustee.election());
     vote::State state = trustee.load_state();
     restore(trustee, ledger, state);
-    const auto decide = [&](const Error& objection, std::span<const Digest> sets) {
-        return named_set(arguments, objection, sets);
-    };
     Rng rng = Rng::system();
     Warnings warnings(ledger);
     const vote::Standing standing = warnings.after([&] {
         return with_progress("verifying", [&](Progress& progress) {
-            return vote::open(ledger, trustee.key(), state, outlet_of(trustee, warnings), decide,
-                              rng, progress);
+            return vote::open(ledger, trustee.key(), state, outlet_of(trustee, warnings),
+                              refuse_with_sets, rng, progress, arguments.value("ballots"));
         });
     });
     note("the ballots of " + std::to_string(standing.voters.size()) + " of " +

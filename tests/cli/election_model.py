@@ -53,6 +53,7 @@ KINDS = dict(
     )
 )
 BALLOT = "encrypted-ballot"
+UNPROVED_KINDS = ("dealing", "confirmation", "closing")
 
 
 def u32(number):
@@ -224,6 +225,7 @@ class Board:
                 author = self.election.people(post.kind).get(post.author)
                 require(post.election == self.election.id and author, "foreign")
                 require(author.has_signed(post.digest(), post.signature), "forged")
+                require(not (post.proof and post.kind in UNPROVED_KINDS), "padded")
                 self.names.setdefault(post, path.name)
             except RejectedError:
                 self.left_out.add(path.name)

@@ -11,6 +11,7 @@ from election_model import Cheat, Post
 from election_support import OPTIONS, VOTES, Club, make_keys
 from proof_model import ciphertexts_of, list_bytes
 from protocol_model import G, product
+from support import folder_state
 
 HONEST = {"cast": 3, "options": {"Park": 2, "Pub": 1, "Zoo": 0}}
 MIXED = HONEST | {"values": ["Park", "Park", "Pub"]}
@@ -122,23 +123,106 @@ def test_a_ballot_counts_until_the_vote_is_closed_and_is_then_late(voted):
     assert result == {"cast": 4, "options": {"Park": 2, "Pub": 1, "Zoo": 1}}
 
 
+def offered_sets(said):
+    return re.findall(r"--ballots (\w{64})", said)
+
+
+def openings():
+    return sorted(path.name for path in Path("board").glob("opening*"))
+
+
 def test_one_trustee_cannot_leave_a_ballot_out(voted):
     voted.cast({"eve": "Zoo"})
     plant(partial=cai().closing(VOTERS), few=cai().closing([1]))
+    voted.open("ann")
     plant(eager=cai().opening(*cai().first_pile(VOTERS)))
+    said = voted.step("open", "ben", code=2)
+    assert "begun by trustee 3 (cai)), which has too few closings" in said
+    for name in ("ben", "ann"):
+        voted.step("open", name, "--ballots", offered_sets(said)[1])
     left_out = {"few": "(cai): it lists fewer ballots", "eager": "(cai): it is of other ballots"}
-    assert voted.open("ann", "ben", "ann").count(left_out)["cast"] == 4
+    assert voted.count(left_out)["cast"] == 4
 
 
-def offered_sets(said):
-    return re.findall(r"--ballots (\w{64})", said)
+def test_a_ballot_that_no_closing_lists_supersedes_a_list_that_nobody_has_begun(voted):
+    voted.open("ann").cast({"eve": "Zoo"})
+    plant(stale=cai().closing(VOTERS))
+    assert voted.open("ann", "ben", "ann").count()["cast"] == 4
+
+
+@pytest.mark.parametrize("rules", [(), ("--mix",)])
+def test_a_trustee_who_has_seen_the_result_cannot_withdraw_it(pkx, rules):
+    make_keys(pkx)
+    club = Club(pkx, *OPTIONS, *rules).set_up().cast(VOTES).open("ann", "cai", "ann")
+    result = club.count()
+    plant(late=cai().ballot(0, 0, 1))
+    for kind in ("closing", "shuffle", "opening"):
+        for path in Path("board").glob(f"{kind}-*"):
+            path.unlink()
+    assert "the opening of trustee 3 (cai) had left the board" in club.step("open", "ann")
+    assert club.count({"late": "it is late"}) == result
+
+
+def test_a_trustee_cannot_hide_a_decryption_by_withdrawing_a_closing(voted):
+    voted.open("ann")
+    plant(first=cai().closing(VOTERS))
+    voted.open("ann")
+    os.remove("board/first")
+    voted.cast({"eve": "Zoo"})
+    plant(second=cai().closing([*VOTERS, 5]))
+    assert "begun by trustee 1 (ann)), which has too few" in voted.step("open", "ben", code=2)
+    os.remove("board/closing-1.pkx")
+    assert "(ann) is of a set that no closing" in voted.step("open", "ben", code=2)
+    assert openings() == ["opening-1.pkx"]
+
+
+def test_a_named_set_is_the_only_one_worked_on(voted):
+    voted.open("ann").cast({"eve": "Zoo"})
+    shorter, longer = (cai().first_pile(each)[0].hex() for each in (VOTERS, [*VOTERS, 5]))
+    before = folder_state()
+    assert offered_sets(voted.step("open", "ben", "--ballots", "0000", code=2)) == [longer]
+    assert folder_state() == before
+    voted.step("open", "ben", "--ballots", shorter)
+    assert "not the one that was" in voted.step("open", "ben", "--ballots", longer, code=2)
+    voted.open("ann")
+    assert "not the one that was" in voted.step("open", "cai", "--ballots", longer, code=2)
+    assert voted.count({"ballot-5.pkx": "it is late"}) == HONEST
+
+
+def test_a_removed_ballot_is_missed_even_once_decryption_has_begun(voted):
+    voted.open("ann").cast({"eve": "Zoo"}).open("ben")
+    os.remove("board/ballot-5.pkx")
+    plant(stale=cai().closing(VOTERS))
+    words = "(ben) lists what is not on the board: the ballot of voter 5 (eve)"
+    assert words in voted.step("open", "ann", code=2)
+    plant(eager=cai().opening(*cai().first_pile(VOTERS)))
+    assert words in voted.step("open", "ann", code=2)
+    assert not openings()
+
+
+def test_a_post_that_needs_no_proof_cannot_be_padded(voted):
+    posts = {kind: load(f"{kind}-3") for kind in ("dealing", "confirmation")}
+    posts["closing"] = cai().closing(VOTERS)
+    plant(**{kind: replace(post, proof=b"x").signed_by("cai") for kind, post in posts.items()})
+    left_out = dict.fromkeys(posts, "(cai): it holds a proof, where none belongs")
+    assert voted.open("ann", "ben", "ann").count(left_out) == HONEST
+
+
+def test_a_voter_is_never_told_to_vote_anew(voted):
+    voted.open("ann", "ben", "ann")
+    os.remove("board/confirmation-3.pkx")
+    plant(twin=cai().commitment(2))
+    said = voted.step("cast", "eve", "--choice", "Zoo", code=4)
+    assert "it is doubled" in said
+    assert "tell the trustees" in said
+    assert "new election" not in said
 
 
 def test_a_trustee_cannot_revive_an_earlier_closing(voted):
     voted.open("ann").cast({"eve": "Zoo"}).open("ann")
     plant(stale=cai().closing(VOTERS))
     voted.open("ann")
-    assert not list(Path("board").glob("opening*"))
+    assert not openings()
     plant(eager=cai().opening(*cai().first_pile(VOTERS)))
     said = voted.step("open", "ben", code=2)
     assert "begun by trustee 3 (cai)), which leaves out voter 5 (eve)" in said
@@ -198,8 +282,9 @@ def test_a_trustee_opens_one_set_of_ballots_whatever_it_is_shown(pkx, rules):
     for club.folder, voters in (("fewer", VOTERS), ("more", [1, 2, 3, 4, 5])):
         for name, number in (("ben", 2), ("cai", 3)):
             Cheat(club.folder, name, number).closing(voters).save(f"{club.folder}/{name}")
-        assert "asks for another" in club.step("open", "ann", "--force", code=2)
-        assert not list(Path(club.folder).glob("opening*"))
+        assert "the ballots of 4 of 5 voters count" in club.step("open", "ann", "--force")
+        restored = {Post.load(path) for path in Path(club.folder).glob("opening*")}
+        assert restored == {load("opening-1"), load("opening-2")}
 
 
 def test_a_trustee_who_opens_twice_is_named(voted):
@@ -222,7 +307,7 @@ def test_trustees_cannot_count_an_invalid_ballot(voted):
         Cheat("board", name, number).closing([1, 2, 3, 4]).save(f"board/{name}")
     voted.stops("the ballot of voter 3 (cai), which is invalid", "invalid")
     voted.open("ann")
-    assert not list(Path("board").glob("opening*"))
+    assert not openings()
 
 
 def test_a_false_decryption_is_named_and_another_trustee_steps_in(voted):
@@ -268,7 +353,7 @@ def test_nobody_opens_before_enough_trustees_have_shuffled(mixed):
     plant(closing=cai().closing(VOTERS))
     for _ in range(2):
         assert "waiting for the shuffle of any 1 of trustee 2" in mixed.step("open", "ann")
-    assert not list(Path("board").glob("opening*"))
+    assert not openings()
 
 
 def test_a_bad_key_share_is_pinned_on_its_dealer(club):

@@ -80,11 +80,17 @@ void Closings::take(const Entry& closing) {
     });
 }
 
+std::vector<const Entry*> Closings::posts(const BallotList& ballots) const {
+    std::vector<const Entry*> closings;
+    if (const auto found = signers_.find(ballots); found != signers_.end()) {
+        for (const auto& signer : found->second) closings.push_back(signer.second);
+    }
+    return closings;
+}
+
 std::vector<std::size_t> Closings::signers(const BallotList& ballots) const {
     std::vector<std::size_t> trustees;
-    if (const auto found = signers_.find(ballots); found != signers_.end()) {
-        for (const auto& signer : found->second) trustees.push_back(signer.first);
-    }
+    for (const Entry* closing : posts(ballots)) trustees.push_back(closing->post.author);
     return trustees;
 }
 
@@ -113,22 +119,35 @@ std::vector<std::size_t> Closings::openers(const BallotList& ballots) const {
 }
 
 std::vector<BallotList> Closings::begun() const {
-    std::map<std::size_t, std::vector<BallotList>> by_opener;
-    for (const BallotList& ballots : agreed()) {
-        for (const std::size_t trustee : openers(ballots)) by_opener[trustee].push_back(ballots);
+    std::map<std::size_t, std::set<const BallotList*>> by_opener;
+    for (const Entry* opening : ledger_.entries(Round::opening)) {
+        if (const BallotList* origin = origin_of(opening->post)) {
+            by_opener[opening->post.author].insert(origin);
+        }
     }
     std::set<BallotList> lists;
     for (const auto& each : by_opener) {
-        if (each.second.size() == 1) lists.insert(each.second.front());
+        if (each.second.size() == 1) lists.insert(**each.second.begin());
     }
     return {lists.begin(), lists.end()};
 }
 
-std::vector<BallotList> Closings::agreed() const {
+std::vector<const Entry*> Closings::untraced() const {
+    std::vector<const Entry*> openings = ledger_.entries(Round::opening);
+    std::erase_if(openings, [&](const Entry* each) { return origin_of(each->post) != nullptr; });
+    return openings;
+}
+
+std::vector<BallotList> Closings::proposed() const {
     std::vector<BallotList> lists;
-    for (const auto& each : signers_) {
-        if (is_agreed(each.first)) lists.push_back(each.first);
-    }
+    lists.reserve(signers_.size());
+    for (const auto& each : signers_) lists.push_back(each.first);
+    return lists;
+}
+
+std::vector<BallotList> Closings::agreed() const {
+    std::vector<BallotList> lists = proposed();
+    std::erase_if(lists, [&](const BallotList& ballots) { return !is_agreed(ballots); });
     return lists;
 }
 

@@ -39,6 +39,10 @@ public:
 
     [[nodiscard]] bool is_empty() const { return signers_.empty(); }
     [[nodiscard]] std::vector<std::size_t> signers(const BallotList& ballots) const;
+    /// One closing of each signer.
+    [[nodiscard]] std::vector<const Entry*> posts(const BallotList& ballots) const;
+    /// The lists that anyone has signed.
+    [[nodiscard]] std::vector<BallotList> proposed() const;
     [[nodiscard]] bool is_agreed(const BallotList& ballots) const;
     /// The lists that the threshold have signed.
     [[nodiscard]] std::vector<BallotList> agreed() const;
@@ -50,9 +54,11 @@ public:
     /// The list that a shuffle or an opening rests on, or null.
     [[nodiscard]] const BallotList* origin_of(const Post& post) const;
     [[nodiscard]] std::vector<std::size_t> openers(const BallotList& ballots) const;
-    /// The agreed lists with an opening by a trustee who may be honest, as one who opened two is
-    /// not.
+    /// The lists with an opening by a trustee who may be honest, as one who opened two is not.
+    /// They need not be agreed now, since a signer may have taken a closing away.
     [[nodiscard]] std::vector<BallotList> begun() const;
+    /// The openings that rest on no list, any of which may have begun one.
+    [[nodiscard]] std::vector<const Entry*> untraced() const;
 
     /// The closings that list ballots which are not on the board, each with describe_missing.
     [[nodiscard]] std::vector<std::pair<const Entry*, std::string>> with_missing_ballots() const;

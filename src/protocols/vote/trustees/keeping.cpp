@@ -11,7 +11,10 @@ void keep(State& state, const Election& election, std::span<const Entry* const> 
         const Round round = entry->post.round;
         if (round == Round::encrypted_ballot && state.kept.size() > most_kept_bytes) continue;
         if (!known.insert(entry->digest).second) continue;
-        append(state.kept, ByteWriter().text(type_of(round)).blob(entry->post.encode()).view());
+        const SecretBytes body = entry->post.encode();
+        const std::size_t size = state.kept.size() + body.size();
+        if (round >= Round::closing && size > most_kept_bytes_in_opening) continue;
+        append(state.kept, ByteWriter().text(type_of(round)).blob(body).view());
     }
 }
 

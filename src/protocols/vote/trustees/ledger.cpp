@@ -3,6 +3,16 @@
 #include "core/parallel.hpp"
 
 namespace pkx::vote {
+namespace {
+
+/// Padding there would make endless twins of one post, each of which others might keep.
+void reject_needless_proof(const Election& election, const Post& post) {
+    constexpr std::array unproved{Round::dealing, Round::confirmation, Round::closing};
+    if (post.proof.empty() || std::ranges::count(unproved, post.round) == 0) return;
+    throw damaged(election.describe(post) + ": it holds a proof, where none belongs");
+}
+
+} // namespace
 
 Ledger::Ledger(Election election, std::span<const std::string> names, const Read& read)
     : election_(std::move(election)) {
@@ -18,6 +28,7 @@ Ledger::Ledger(Election election, std::span<const std::string> names, const Read
                 if (!post) return;
                 const Digest digest = post->digest();
                 election_.authenticate(*post, digest);
+                reject_needless_proof(election_, *post);
                 found[i] = Entry{names[first + i], std::move(*post), digest};
             } catch (const Error& error) {
                 errors[i] = error;

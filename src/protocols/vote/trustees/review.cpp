@@ -13,6 +13,10 @@ std::vector<std::size_t> in_both(const std::vector<std::size_t>& first,
     return both;
 }
 
+void add_doubt(std::string& doubts, const std::string& doubt) {
+    if (!doubt.empty()) doubts += (doubts.empty() ? "" : "; ") + doubt;
+}
+
 } // namespace
 
 template <ProtocolGroup G>
@@ -44,20 +48,17 @@ std::optional<BallotList> Review<G>::opened() {
 }
 
 template <ProtocolGroup G>
-std::vector<std::size_t> Review<G>::dropped_by(const BallotList& ballots) const {
-    std::vector<std::size_t> voters;
-    for (const Entry* ballot : countable_.entries(ledger_)) {
-        if (!ballots.holds(*ballot) && closings_.lists(*ballot))
-            voters.push_back(ballot->post.author);
-    }
-    return voters;
+std::vector<const Entry*> Review<G>::left_out_by(const BallotList& ballots) const {
+    std::vector<const Entry*> others = countable_.entries(ledger_);
+    std::erase_if(others, [&](const Entry* ballot) { return ballots.holds(*ballot); });
+    return others;
 }
 
 template <ProtocolGroup G>
 BallotList Review<G>::longest() const {
-    // A closing never lapses, so a cheat could complete an old one. A later one supersedes it.
+    // A closing never lapses, so a cheat could complete an old one. Any other ballot supersedes it.
     for (const BallotList& ballots : closings_.agreed()) {
-        if (box_.holds(ballots) && dropped_by(ballots).empty()) return ballots;
+        if (box_.holds(ballots) && left_out_by(ballots).empty()) return ballots;
     }
     return countable_;
 }
@@ -67,54 +68,105 @@ BallotList Review<G>::leading() {
     if (std::optional<BallotList> ballots = opened()) return std::move(*ballots);
     // Each throws if one of its ballots is gone or invalid.
     for (const BallotList& ballots : closings_.agreed()) (void)urn(ballots);
-    const std::vector<BallotList> begun = closings_.begun();
+    std::vector<BallotList> begun = closings_.begun();
+    std::erase_if(begun, [&](const BallotList& ballots) { return !closings_.is_agreed(ballots); });
     return begun.size() == 1 ? begun.front() : longest();
 }
 
 template <ProtocolGroup G>
-BallotList Review<G>::choose(const Decide& decide) {
+BallotList Review<G>::choose(const NamedSet& named, const Refuse& refuse) {
     if (std::optional<BallotList> ballots = opened()) return std::move(*ballots);
-    std::vector<BallotList> begun = closings_.begun();
-    if (begun.empty()) {
-        BallotList ballots = longest();
-        const std::string doubts = closings_.is_agreed(ballots) ? "" : doubts_of_closing();
-        if (doubts.empty()) return ballots;
-        return ask(decide,
-                   {Fault::usage, "to close the vote now may leave a ballot out: " + doubts,
-                    "have those trustees open again, or those voters cast the same choice again"},
-                   {std::move(ballots)});
+    if (named) {
+        if (std::optional<BallotList> ballots = find(*named)) return std::move(*ballots);
     }
-    const BallotList& first = begun.front();
-    const std::vector<std::size_t> dropped = dropped_by(first);
-    if (begun.size() == 1 && box_.holds(first) && dropped.empty()) return first;
+    std::vector<BallotList> choices = closings_.begun();
+    const std::optional<Error> found = objection(choices);
+    if (found || choices.empty()) choices.push_back(longest());
+    if (!found && !named) return choices.front();
 
-    std::string cause = "decryption has begun on " + describe(first);
-    if (begun.size() > 1) {
-        for (const BallotList& other : std::span(begun).subspan(1))
-            cause += ", and on " + describe(other);
-    } else if (box_.holds(first)) {
-        cause += ", which leaves out " + election().describe(dropped) + " of a later closing";
-    } else {
-        cause += ", of which a ballot is invalid or gone";
+    const Error error = found.value_or(
+        Error(Fault::usage, "the set that you named is not a valid set of ballots on this board",
+              "compare boards with the other trustees"));
+    std::vector<Digest> ids;
+    for (const BallotList& ballots : choices) {
+        const Digest id = ballots.id(ceremony_.id());
+        if (can_work_on(ballots) && std::ranges::count(ids, id) == 0) ids.push_back(id);
     }
-    begun.push_back(longest());
-    return ask(decide,
-               {Fault::usage, cause,
-                "agree on one set with the other trustees; if an honest one has begun on another, "
-                "a cheat can learn the votes in which the two differ"},
-               begun);
+    if (!ids.empty()) refuse(error, ids);
+    throw Error(error);
 }
 
 template <ProtocolGroup G>
-std::string Review<G>::doubts_of_closing() const {
-    std::string doubts;
-    const auto add = [&](const std::string& doubt) {
-        doubts += (doubts.empty() ? "" : "; ") + doubt;
-    };
-    for (const auto& [closing, missing] : closings_.with_missing_ballots()) {
-        add(election().describe(closing->post) + " lists what is not on the board: " + missing);
+bool Review<G>::can_work_on(const BallotList& ballots) const {
+    return box_.holds(ballots) && ballots.size() >= election().rules().quorum;
+}
+
+template <ProtocolGroup G>
+std::optional<BallotList> Review<G>::find(const std::string& id) const {
+    std::vector<BallotList> lists = closings_.proposed();
+    lists.push_back(countable_);
+    for (const BallotList& ballots : lists) {
+        if (to_hex(ballots.id(ceremony_.id())) == id && can_work_on(ballots)) return ballots;
     }
-    for (const std::string& name : ledger_.unread()) add(name + " cannot be read");
+    return std::nullopt;
+}
+
+template <ProtocolGroup G>
+std::optional<Error> Review<G>::objection(std::span<const BallotList> begun) const {
+    std::string doubts = doubts_of_begun(begun);
+    add_doubt(doubts, doubts_of_openings());
+    const std::string missing = doubts_of_ballots();
+    if (!doubts.empty()) {
+        add_doubt(doubts, missing);
+        return Error(Fault::usage, doubts,
+                     "have those who began open again, which restores what they relied on, or "
+                     "agree on one set with the other trustees; if an honest one has begun on "
+                     "another, a cheat can learn the votes in which the two differ");
+    }
+    if (missing.empty()) return std::nullopt;
+    return Error(Fault::usage, "to go on now may leave a ballot out: " + missing,
+                 "have those trustees open again, or those voters cast the same choice again");
+}
+
+template <ProtocolGroup G>
+std::string Review<G>::doubts_of_begun(std::span<const BallotList> begun) const {
+    if (begun.empty()) return "";
+    const BallotList& first = begun.front();
+    std::string cause = "decryption has begun on " + describe(first);
+    if (begun.size() > 1) {
+        for (const BallotList& other : begun.subspan(1)) cause += ", and on " + describe(other);
+        return cause;
+    }
+    if (!box_.holds(first)) return cause + ", of which a ballot is invalid or gone";
+    if (!closings_.is_agreed(first)) return cause + ", which has too few closings on the board";
+    // A ballot that no trustee has listed is late, or any voter could now hold up the count.
+    std::vector<std::size_t> voters;
+    for (const Entry* ballot : left_out_by(first)) {
+        if (closings_.lists(*ballot)) voters.push_back(ballot->post.author);
+    }
+    if (voters.empty()) return "";
+    return cause + ", which leaves out " + election().describe(voters) +
+           ", whom another closing lists";
+}
+
+template <ProtocolGroup G>
+std::string Review<G>::doubts_of_openings() const {
+    std::string doubts;
+    for (const Entry* opening : closings_.untraced()) {
+        add_doubt(doubts, election().describe(opening->post) +
+                              " is of a set that no closing on the board leads to");
+    }
+    return doubts;
+}
+
+template <ProtocolGroup G>
+std::string Review<G>::doubts_of_ballots() const {
+    std::string doubts;
+    for (const auto& [closing, missing] : closings_.with_missing_ballots()) {
+        add_doubt(doubts, election().describe(closing->post) +
+                              " lists what is not on the board: " + missing);
+    }
+    for (const std::string& name : ledger_.unread()) add_doubt(doubts, name + " cannot be read");
     return doubts;
 }
 
@@ -123,20 +175,6 @@ std::string Review<G>::describe(const BallotList& ballots) const {
     return "set " + to_hex(ballots.id(ceremony_.id())) + " (" + std::to_string(ballots.size()) +
            " ballots, closed by " + election().describe(closings_.signers(ballots), Role::trustee) +
            ", and begun by " + election().describe(closings_.openers(ballots), Role::trustee) + ")";
-}
-
-template <ProtocolGroup G>
-BallotList Review<G>::ask(const Decide& decide, const Error& objection,
-                          const std::vector<BallotList>& choices) const {
-    std::map<Digest, const BallotList*> by_id;
-    std::vector<Digest> ids;
-    for (const BallotList& ballots : choices) {
-        if (!box_.holds(ballots) || ballots.size() < election().rules().quorum) continue;
-        const Digest id = ballots.id(ceremony_.id());
-        if (by_id.emplace(id, &ballots).second) ids.push_back(id);
-    }
-    if (ids.empty()) throw Error(objection);
-    return *by_id.at(decide(objection, ids));
 }
 
 template <ProtocolGroup G>

@@ -17,8 +17,9 @@ public:
     /// The ballots that a result is, or as things stand would be, of.
     [[nodiscard]] BallotList leading();
     /// The ballots for a trustee to work on who has decrypted none. Where that could reveal a vote
-    /// or drop one, the board cannot show who is honest, and the person must decide.
-    [[nodiscard]] BallotList choose(const Decide& decide);
+    /// or drop one, the board cannot show who is honest, and the person must name a set.
+    /// Once there is a result, they are that result's, whatever is named.
+    [[nodiscard]] BallotList choose(const NamedSet& named, const Refuse& refuse);
 
     /// Names every post that has no part in counting these ballots.
     void note_left_out(const BallotList& ballots);
@@ -30,12 +31,17 @@ private:
     [[nodiscard]] std::optional<BallotList> opened();
     /// Unless the trustees have begun to open any.
     [[nodiscard]] BallotList longest() const;
-    /// The voters whose ballots could count, and are in a closing, but not among these.
-    [[nodiscard]] std::vector<std::size_t> dropped_by(const BallotList& ballots) const;
-    [[nodiscard]] std::string doubts_of_closing() const;
+    /// The ballots that could count, and are not among these.
+    [[nodiscard]] std::vector<const Entry*> left_out_by(const BallotList& ballots) const;
+    [[nodiscard]] bool can_work_on(const BallotList& ballots) const;
+    [[nodiscard]] std::optional<BallotList> find(const std::string& id) const;
+    /// To going on where decryption has begun on these lists, which may be none.
+    [[nodiscard]] std::optional<Error> objection(std::span<const BallotList> begun) const;
+    // Each is empty if there are none.
+    [[nodiscard]] std::string doubts_of_begun(std::span<const BallotList> begun) const;
+    [[nodiscard]] std::string doubts_of_openings() const;
+    [[nodiscard]] std::string doubts_of_ballots() const;
     [[nodiscard]] std::string describe(const BallotList& ballots) const;
-    [[nodiscard]] BallotList ask(const Decide& decide, const Error& objection,
-                                 const std::vector<BallotList>& choices) const;
 
     const G& group_;
     Ledger& ledger_;

@@ -34,8 +34,10 @@ struct Standing {
     std::optional<Result> result;
 };
 
-/// Returns the digest of the set of ballots that the person has named among these, despite the
-/// objection; or else throws that.
-using Decide = std::function<Digest(const Error& objection, std::span<const Digest> sets)>;
+/// Throws the objection, and tells the person how to name one of these sets of ballots despite it.
+using Refuse = std::function<void(const Error& objection, std::span<const Digest> sets)>;
+
+/// The digest, in hex, of the set of ballots that the person insists on, if any.
+using NamedSet = std::optional<std::string>;
 
 } // namespace pkx::vote

@@ -22,6 +22,19 @@ void require_key(const Election& election, const Ceremony<G>& ceremony) {
                 "try again once every trustee has finished the setup", Topic::board_status);
 }
 
+/// A voter sees too little of the board to know that a new election would reveal nothing.
+template <ProtocolGroup G>
+Ceremony<G> ceremony_for_voter(const G& group, Ledger& ledger) {
+    try {
+        return Ceremony<G>(group, ledger);
+    } catch (const Error& error) {
+        if (error.fault() != Fault::bad_input) throw;
+        throw Error(error.fault(), error.cause(),
+                    "tell the trustees; if a post was taken off the board, they restore it by "
+                    "repeating the setup");
+    }
+}
+
 /// One trustee at work on one ledger.
 template <ProtocolGroup G>
 class Trustee {
@@ -70,14 +83,19 @@ public:
         }
     }
 
-    Standing open(const Decide& decide, Progress& progress) {
+    Standing open(const NamedSet& named, const Refuse& refuse, Progress& progress) {
         const Ceremony<G> ceremony(group_, ledger_);
         require_key(election_, ceremony);
         const Scalar share = keep_key(ceremony);
         outlet_.store(state_);
         Review<G> review(group_, ledger_, ceremony, progress);
         Closings& closings = review.closings();
-        const BallotList ballots = state_.opened.empty() ? review.choose(decide) : opened(closings);
+        const BallotList ballots =
+            state_.opened.empty() ? review.choose(named, refuse) : opened(closings);
+        if (const std::string id = to_hex(ballots.id(ceremony.id())); named && *named != id) {
+            throw Error(Fault::usage, "the set that you named is not the one that was decrypted",
+                        "name no set, to go on with set " + id);
+        }
         review.note_left_out(ballots);
         require_quorum(ballots);
         Urn<G>& urn = review.urn(ballots);
@@ -91,9 +109,16 @@ public:
             closings.take(post(closing));
         }
         if (const std::optional<Post> shuffle = urn.shuffle(index_, rng_)) urn.take(post(*shuffle));
-        if (closings.is_agreed(ballots) && urn.awaits_opening(index_)) {
-            state_.opened = ballots.encode();
-            urn.take(post(urn.opening(index_, share, rng_)));
+        if (closings.is_agreed(ballots)) {
+            // Or one who has seen the result could withdraw a post that it rests on.
+            keep(state_, election_, closings.posts(ballots));
+            keep(state_, election_, urn.posts());
+            if (urn.awaits_opening(index_)) {
+                state_.opened = ballots.encode();
+                urn.take(post(urn.opening(index_, share, rng_)));
+            } else {
+                outlet_.store(state_);
+            }
         }
         return review.standing(ballots);
     }
@@ -110,7 +135,7 @@ private:
 
     const Entry& post(Post post) {
         post.signature = Signer(key_).sign(post.digest(), rng_);
-        if (post.round == Round::closing) {
+        if (post.round == Round::closing || post.round == Round::opening) {
             const Entry entry{"", post, post.digest()};
             keep(state_, election_, std::array{&entry});
         }
@@ -195,14 +220,14 @@ Standing set_up(Ledger& ledger, const SecretKey& key, State& state, const Outlet
 
 void require_voting(Ledger& ledger, State& state) {
     const Digest key = elgamal::visit_group(ledger.election().scheme(), [&](const auto& group) {
-        const Ceremony ceremony(group, ledger);
+        const auto ceremony = ceremony_for_voter(group, ledger);
         require_key(ledger.election(), ceremony);
         keep(state, ledger.election(), ceremony.posts());
         return ceremony.id();
     });
     if (Closings(ledger, key).agreed().empty()) return;
     throw Error(Fault::usage, "the trustees have closed the vote",
-                "a ballot would no longer count, so none was posted");
+                "it is too late to be sure that a ballot counts, so none was posted");
 }
 
 Post cast(Ledger& ledger, const SecretKey& key, std::uint64_t answer, Rng& rng) {
@@ -210,7 +235,7 @@ Post cast(Ledger& ledger, const SecretKey& key, std::uint64_t answer, Rng& rng) 
     const std::size_t voter = election.index_of(key.fingerprint());
     Rng coins = coins_of(election, key, rng).add(answer).stream();
     Post post = elgamal::visit_group(election.scheme(), [&]<class G>(const G& group) {
-        const Ceremony ceremony(group, ledger);
+        const auto ceremony = ceremony_for_voter(group, ledger);
         require_key(election, ceremony);
         return BallotBox<G>::ballot(group, ledger, ceremony, voter, answer, coins);
     });
@@ -219,9 +244,9 @@ Post cast(Ledger& ledger, const SecretKey& key, std::uint64_t answer, Rng& rng) 
 }
 
 Standing open(Ledger& ledger, const SecretKey& key, State& state, const Outlet& outlet,
-              const Decide& decide, Rng& rng, Progress& progress) {
+              const Refuse& refuse, Rng& rng, Progress& progress, const NamedSet& named) {
     return elgamal::visit_group(ledger.election().scheme(), [&](const auto& group) {
-        return Trustee(group, ledger, key, state, outlet, rng).open(decide, progress);
+        return Trustee(group, ledger, key, state, outlet, rng).open(named, refuse, progress);
     });
 }
 

@@ -36,10 +36,10 @@ void require_voting(Ledger& ledger, State& state);
 [[nodiscard]] Post cast(Ledger& ledger, const SecretKey& key, std::uint64_t answer, Rng& rng);
 
 /// Closes, shuffles and opens, as far as the trustee can now. It is a usage Error if there are too
-/// few ballots, or if the trustee has opened others.
+/// few ballots, if the trustee has opened others, or if the named set cannot be worked on.
 [[nodiscard]] Standing open(Ledger& ledger, const SecretKey& key, State& state,
-                            const Outlet& outlet, const Decide& decide, Rng& rng,
-                            Progress& progress = Progress::ignored());
+                            const Outlet& outlet, const Refuse& refuse, Rng& rng,
+                            Progress& progress = Progress::ignored(), const NamedSet& named = {});
 
 /// Verifies the whole board. It needs no secret.
 [[nodiscard]] Standing audit(Ledger& ledger, Progress& progress = Progress::ignored());

@@ -49,18 +49,19 @@ void Urn<G>::take_shuffle(const Pile& pile, const Entry& entry) {
                                         pile.list, output, post.proof)) {
         throw damaged("it does not prove that it holds the same answers");
     }
-    piles_.push_back({entry.digest, std::move(output), pile.mixers});
+    piles_.push_back({entry.digest, std::move(output), pile.mixers, pile.posts});
     piles_.back().mixers.push_back(post.author);
+    piles_.back().posts.push_back(&entry);
 }
 
 template <ProtocolGroup G>
 void Urn<G>::take_opening(Pile& pile, const Entry& entry) {
     const Post& post = entry.post;
     if (!is_ready(pile)) throw damaged("it opens a list that too few trustees have shuffled");
-    pile.parts.emplace(post.author,
-                       proofs::Decryption<G>(group_, pile.list)
-                           .read_part(ledger_.context_of(post), ceremony_.public_share(post.author),
-                                      post.elements, post.proof));
+    auto part = proofs::Decryption<G>(group_, pile.list)
+                    .read_part(ledger_.context_of(post), ceremony_.public_share(post.author),
+                               post.elements, post.proof);
+    if (pile.parts.emplace(post.author, std::move(part)).second) pile.posts.push_back(&entry);
 }
 
 template <ProtocolGroup G>

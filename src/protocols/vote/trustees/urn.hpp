@@ -27,6 +27,8 @@ public:
 
     /// Those who have opened the list that is nearest to a result.
     [[nodiscard]] std::vector<std::size_t> openers() const;
+    /// The shuffles that lead to that list, and its true openings.
+    [[nodiscard]] std::vector<const Entry*> posts() const { return best().posts; }
     [[nodiscard]] bool is_open() const { return best().parts.size() >= rules_.threshold; }
     /// What is still to do, were the ballots agreed on.
     [[nodiscard]] Standing standing() const;
@@ -45,6 +47,7 @@ private:
         Digest id; ///< the ballots' own, or the last shuffle's digest
         proofs::Ciphertexts<G> list;
         std::vector<std::size_t> mixers;
+        std::vector<const Entry*> posts; ///< one of each mixer, and then one for each part
         typename proofs::Decryption<G>::Parts parts;
     };
 
