@@ -41,12 +41,14 @@ std::optional<Mark> own_mark(const ColumnProfile& profile) {
 }
 
 /// For a column whose marks could all be either. $1,234 has thousands, but 1,799 € may be the price
-/// of a litre, and 1.234 € a month's rent.
+/// of a litre, and € 1.234 a month's rent.
 bool suggests_point(const ColumnProfile& profile, const Dialect& dialect) {
     const std::string& unit = profile.quantities.key;
-    const bool is_after = has_currency(profile) && profile.quantities.all.cell.ends_with(unit);
-    if (!profile.two_way_comma) return dialect.is_plain && !is_after;
-    return !is_after && (unit == "$" || unit == "£" || unit == "¥" || unit == "₹" || unit == "USD");
+    if (!has_currency(profile)) return dialect.is_plain && !profile.two_way_comma;
+    const bool goes_with_point =
+        unit == "$" || unit == "£" || unit == "¥" || unit == "₹" || unit == "USD";
+    return goes_with_point && !profile.quantities.all.cell.ends_with(unit) &&
+           (dialect.is_plain || profile.two_way_comma);
 }
 
 /// Settles one column.
@@ -119,7 +121,7 @@ public:
         const bool is_all_gaps = profile_.numbers == 0 && has_gap_words;
         column.has_text =
             !extent.rounded && (profile_.quantities.all || profile_.truths ||
-                                profile_.has_codes() || extent.cut_short || is_all_gaps);
+                                profile_.has_codes(mark) || extent.cut_short || is_all_gaps);
         remark_on(extent);
         return column;
     }
@@ -192,7 +194,7 @@ std::vector<calc::Category> categories_of(const ColumnProfile& profile, const ca
                  scaled});
         }
         origin.categories.emplace(cell, categories.size() - 1);
-        if (!is_named && profile.has_codes() && column.has_text &&
+        if (!is_named && profile.has_codes(origin.mark) && column.has_text &&
             categories.back().label != cell) {
             is_named = true;
             remarks.lose("took " + quote(cell) + " and " + quote(categories.back().label) +
@@ -330,13 +332,16 @@ Columns settle_columns(const Survey& survey, const Dialect& dialect, const Choic
         const std::string& name = dialect.names[index];
         if (name.empty() && profile.empty == survey.rows) continue;
         const Settler settler(profile, name.empty() ? place_name(index) : name, remarks);
-        Origin origin{.index = index, .round = options.round};
+        Origin origin{.index = index, .mark = profile.rules.likely_mark, .round = options.round};
         if (choice.is_text[index] || kind_of(profile) == Kind::text) {
             if (!choice.is_text[index]) settler.explain_text();
         } else if (const auto error =
                        settler.objection(marks[index], options.decimal_mark.has_value())) {
-            // Only a named column of plain numbers is surely meant to be computed with.
-            if (!name.empty() && profile.numbers >= profile.quantities.all.count)
+            // Only a named column of plain numbers, or of money that lacks nothing but its mark,
+            // is surely meant to be computed with.
+            const bool is_money = has_currency(profile) && kind_of(profile) && !marks[index] &&
+                                  !profile.by_point.unreadable;
+            if (!name.empty() && (is_money || profile.numbers >= profile.quantities.all.count))
                 throw Error(*error);
             settler.note_text(error->cause());
         } else {

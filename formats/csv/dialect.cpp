@@ -10,6 +10,7 @@
 #include "formats/text.hpp"
 
 #include <map>
+#include <set>
 
 namespace pkx::csv {
 namespace {
@@ -25,7 +26,6 @@ struct SampleRow {
     bool has_number;
     bool is_comment;
     bool starts_with_number;
-    std::optional<std::uint64_t> first_digits;
 };
 
 /// Visits rows until `visit` returns false.
@@ -43,9 +43,8 @@ void visit_rows(RandomAccess& file, char separator, std::uint64_t first_row, con
 }
 
 SampleRow sample_of(const Row& row) {
-    SampleRow sample{
-        row.number(),      row.cells(),         row.width(), false, row[0].starts_with('#'),
-        is_number(row[0]), parse_digits(row[0])};
+    SampleRow sample{row.number(),     row.cells(), row.width(), false, row[0].starts_with('#'),
+                     is_number(row[0])};
     for (std::size_t i = 0; i < sample.width; ++i) sample.has_number |= is_number(row[i]);
     return sample;
 }
@@ -78,16 +77,21 @@ public:
         return std::span(rows_).subspan(is_empty() ? 0 : header_ + 1);
     }
 
-    /// Whether every row has one cell more than the header above it, and some row uses it.
-    [[nodiscard]] bool lacks_one_name() const {
+    /// Whether every row has one cell more than the header above it.
+    [[nodiscard]] bool has_one_more_cell() const {
         const auto is_one_longer = [&](const SampleRow& row) {
             return row.cells == header().cells + 1;
         };
         return !data().empty() && header().width == header().cells && header().cells > 1 &&
                data()[0].number == header().number + 1 && data()[0].has_number &&
-               std::ranges::all_of(data(), is_one_longer) &&
-               std::ranges::any_of(data(),
-                                   [](const SampleRow& row) { return row.width == row.cells; });
+               std::ranges::all_of(data(), is_one_longer);
+    }
+
+    /// The same, and some row uses that cell.
+    [[nodiscard]] bool lacks_one_name() const {
+        return has_one_more_cell() && std::ranges::any_of(data(), [](const SampleRow& row) {
+                   return row.width == row.cells;
+               });
     }
 
     /// Whether the header is names, and there are numbers in rows that are all equally wide.
@@ -196,19 +200,66 @@ std::optional<Reading> by_spaces(const Reading& spaces, const Reading& one_colum
     return fits ? std::optional(spaces) : std::nullopt;
 }
 
-/// R writes no name above its row names, but a comma inside a number or an unnamed last column
-/// makes rows just as long. R quotes both kinds of name, and by default counts its rows.
-RowNames find_row_names(RandomAccess& file, const Reading& reading) {
-    if (!reading.lacks_one_name()) return RowNames::none;
+/// Whether a comma between two of a row's cells could as well be inside one number.
+bool may_hold_split_number(const Row& row) {
+    bool has_point = false;
+    bool may_be_decimals = false;
+    for (std::size_t i = 1; i < row.width(); ++i) {
+        has_point |= row[i].find('.') != std::string_view::npos &&
+                     !parse_number(row[i], Mark::comma) && is_number(row[i]);
+        if (row[i].empty() || row[i + 1].empty()) continue;
+        const std::string joined = std::string(row[i]) + ',' + std::string(row[i + 1]);
+        const Quantity quantity = Quantity::in(joined);
+        if (quantity.value(Mark::point)) return true;
+        may_be_decimals |= quantity.value(Mark::comma).has_value();
+    }
+    return may_be_decimals && !has_point;
+}
+
+/// R writes no name above its row names, but a comma inside a number, an unnamed last column or a
+/// separator at the end makes rows just as long. R quotes both kinds of name and no number, gives
+/// no two rows one name, and by default counts them.
+bool has_row_names(RandomAccess& file, const Reading& reading) {
+    if (!reading.has_one_more_cell()) return false;
     Bytes start(64 * KiB);
     start.resize(file.read_at(0, start));
     std::string_view text = without_byte_order_mark(text_of(start));
-    const bool is_quoted = take_line(text).starts_with('"') && text.starts_with('"');
-    std::uint64_t count = 0;
-    const bool counts = std::ranges::all_of(
-        reading.data(), [&](const SampleRow& row) { return row.first_digits == ++count; });
-    if (is_quoted && counts) return RowNames::sure;
-    return is_quoted || (counts && reading.separator() != ',') ? RowNames::likely : RowNames::none;
+    std::string_view header;
+    for (std::uint64_t row = 0; row < reading.header().number && !text.empty(); ++row)
+        header = take_line(text);
+    const std::string_view first_line = take_line(text);
+    const bool is_quoted = header.starts_with('"') && first_line.starts_with('"');
+
+    const std::span<const SampleRow> data = reading.data();
+    std::set<std::string> names;
+    bool counts = true;
+    bool may_be_split = reading.separator() == ',';
+    bool quotes_number = false;
+    std::size_t seen = 0;
+    visit_rows(file, reading.separator(), data[0].number, [&](const Row& row) {
+        for (std::size_t i = 1; seen == 0 && i < row.width(); ++i) {
+            quotes_number |= is_number(row[i]) && first_line.find('"' + std::string(row[i]) + '"',
+                                                                  1) != std::string_view::npos;
+        }
+        names.emplace(row[0]);
+        counts &= parse_digits(row[0]) == ++seen;
+        may_be_split = may_be_split && may_hold_split_number(row);
+        return seen < data.size();
+    });
+    if (!reading.lacks_one_name()) {
+        if (!is_quoted || quotes_number || names.size() != seen) return false;
+    } else if (is_quoted && (counts || (names.size() == seen && !may_be_split))) {
+        return true;
+    }
+    throw Error(
+        Fault::bad_input,
+        "row " + std::to_string(data[0].number) + " has " + counted(data[0].cells, "cell") +
+            ", but the header in row " + std::to_string(reading.header().number) + " has " +
+            std::to_string(reading.header().cells) +
+            ", so its first cell may or may not be the row's name",
+        "add the missing name to the header, at its start if the rows have names, and quote "
+        "any number that holds the separator; or name another separator",
+        Topic::csv_separator);
 }
 
 /// A name such as 25% is taken for data only if the cell below it is of the same kind.
@@ -276,8 +327,7 @@ Dialect find_dialect(RandomAccess& file, const Options& options) {
     // With nothing sampled, reading past the end reports the reason.
     dialect.header_row = reading->is_empty() ? UINT64_MAX : reading->header().number;
     dialect.names = read_names(file, dialect, options);
-    dialect.row_names = find_row_names(file, *reading);
-    if (dialect.row_names != RowNames::none) dialect.names.emplace(dialect.names.begin());
+    if (has_row_names(file, *reading)) dialect.names.emplace(dialect.names.begin());
     return dialect;
 }
 

@@ -6,16 +6,12 @@
 
 namespace pkx::csv {
 
-/// Whether the rows start with a name, above which the header has no cell.
-enum class RowNames { none, likely, sure };
-
 struct Dialect {
     char separator = ',';
     /// Whether commas, spaces or nothing separates the cells: a point is then a decimal point.
     bool is_plain = true;
     std::uint64_t header_row = 0;
-    bool has_title = false; ///< something above the header was passed over
-    RowNames row_names = RowNames::none;
+    bool has_title = false;         ///< something above the header was passed over
     std::vector<std::string> names; ///< empty for a column that has none
 
     /// The decimal mark of 1.234, until the cells have shown theirs.

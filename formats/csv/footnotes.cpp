@@ -20,7 +20,9 @@ bool FootnoteFinder::add(const Row& row, const Outline& outline) {
         start_ = 0;
         last_data_row_ = row.number();
         data_starts_with_number_ = outline.starts_with_number;
-    } else if (start_ == 0) {
+    } else if (start_ != 0) {
+        is_sure_ &= verdict == Verdict::footnote;
+    } else {
         start_ = row.number();
         is_sure_ = verdict == Verdict::footnote;
         text_ = row[0].substr(0, 256);
@@ -31,15 +33,18 @@ bool FootnoteFinder::add(const Row& row, const Outline& outline) {
 FootnoteFinder::Verdict FootnoteFinder::judge(const Row& row, const Outline& outline) const {
     const std::string_view cell = row[0];
     const bool is_full = row.cells() == columns_ && row.width() > 1;
-    if (starts_note(cell)) return is_full ? Verdict::unsure : Verdict::footnote;
+    const bool has_cells_of_data = row.width() > 1 && row.width() <= columns_;
+    if (starts_note(cell)) return has_cells_of_data ? Verdict::unsure : Verdict::footnote;
     if (outline.has_number || is_full) return Verdict::data;
     if (start_ != 0) return Verdict::footnote;
     const bool is_set_apart = row.number() > last_data_row_ + 1;
     if (columns_ == 1 || (row.width() > 1 && !is_set_apart)) return Verdict::data;
-    if (is_set_apart || has_marker(cell) || data_starts_with_number_) return Verdict::footnote;
+    if (has_cells_of_data) return Verdict::unsure;
+    if (row.width() > 1 || has_marker(cell) || data_starts_with_number_) return Verdict::footnote;
     // A name alone is a row that lacks all its values, but a long one reads like a sentence.
-    return row.cells() != columns_ && std::ranges::count(cell, ' ') >= 3 ? Verdict::unsure
-                                                                         : Verdict::data;
+    const bool is_long = std::ranges::count(cell, ' ') >= 3;
+    if (is_set_apart) return is_long ? Verdict::footnote : Verdict::unsure;
+    return is_long && row.cells() != columns_ ? Verdict::unsure : Verdict::data;
 }
 
 } // namespace pkx::csv

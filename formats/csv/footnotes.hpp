@@ -17,7 +17,7 @@ public:
     /// The first row of the footnotes, or zero.
     [[nodiscard]] std::uint64_t start() const { return start_; }
     [[nodiscard]] const std::string& text() const { return text_; }
-    /// False if that row could as well be data.
+    /// False if one of those rows could as well be data.
     [[nodiscard]] bool is_sure() const { return is_sure_; }
 
 private:

@@ -2,7 +2,7 @@
 
 namespace pkx::csv {
 
-Gaps::Gaps(const List& added, Mark mark) : mark_(mark) {
+Gaps::Gaps(const List& added) {
     for (const std::string& item : added) {
         for (const std::string_view word : parts_of(item)) {
             words_.insert(calc::folded(word));
@@ -11,11 +11,11 @@ Gaps::Gaps(const List& added, Mark mark) : mark_(mark) {
     }
 }
 
-bool Gaps::is_added(std::string_view cell) const {
+bool Gaps::is_added(std::string_view cell, Mark mark) const {
     if (words_.contains(calc::folded(cell))) return true;
     if (numbers_.empty()) return false;
-    std::optional<Decimal> number = parse_number(cell, mark_);
-    if (!number) number = parse_number(cell, mark_ == Mark::point ? Mark::comma : Mark::point);
+    std::optional<Decimal> number = parse_number(cell, mark);
+    if (!number) number = parse_number(cell, mark == Mark::point ? Mark::comma : Mark::point);
     return number && std::ranges::any_of(numbers_, [&](const Decimal& gap) {
                return gap.negative == number->negative && !gap.is_larger_in_magnitude(*number) &&
                       !number->is_larger_in_magnitude(gap);

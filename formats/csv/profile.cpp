@@ -2,6 +2,7 @@
 
 #include "protocols/calc/table.hpp"
 
+#include <bit>
 #include <limits>
 
 namespace pkx::csv {
@@ -55,11 +56,38 @@ void Extent::merge(const Extent& other) {
     cut_short.merge(other.cut_short);
 }
 
+void FractionLengths::add(std::string_view fraction) {
+    const std::size_t bare = fraction.find_last_not_of('0') + 1;
+    written_[std::min(bare, longest)] |= 1U << std::min(fraction.size(), longest);
+}
+
+void FractionLengths::merge(const FractionLengths& other) {
+    for (std::size_t i = 0; i <= longest; ++i) written_[i] |= other.written_[i];
+}
+
+bool FractionLengths::has_telling_zeros() const {
+    bool has_shorter = false; // a fraction with no zero at its end
+    for (std::size_t bare = 0; bare <= longest; ++bare) {
+        const std::uint32_t lengths = written_[bare] >> bare;
+        if (std::popcount(lengths) > 1 || (has_shorter && lengths > 1)) return true;
+        has_shorter |= bare != 0 && lengths == 1;
+    }
+    return false;
+}
+
+bool ColumnProfile::has_codes(Mark mark) const {
+    return has_code_ || (mark == Mark::point ? after_point_ : after_comma_).has_telling_zeros();
+}
+
 Seen ColumnProfile::add_gap(std::string_view cell, std::uint64_t row) {
     if (cell.empty()) {
         ++empty;
     } else {
         added_gaps.add(cell, row);
+        if (rules.gaps->depends_on_mark(cell)) {
+            (cell.find('.') != std::string_view::npos ? two_way_point : two_way_comma)
+                .add(cell, row);
+        }
     }
     return {no_number};
 }
@@ -103,20 +131,19 @@ std::optional<double> ColumnProfile::add_number(std::string_view cell, std::uint
 void ColumnProfile::note_spelling(std::string_view number) {
     const auto* last_other = std::find_if_not(number.rbegin(), number.rend(), is_digit).base();
     const std::string_view head(number.begin(), last_other);
-    const std::size_t tail = number.size() - head.size();
+    const std::string_view tail = number.substr(head.size());
     const auto has = [&](char c) { return std::ranges::count(head, c); };
     has_code_ |= (number.size() > 1 && number[0] == '0' && is_digit(number[1])) ||
                  (number[0] == '+' && has('.') == 0 && number.size() > 7);
+    ++spellings_noted_;
+    if (head.ends_with('.') || has('.') == 0) after_point_.add(head.ends_with('.') ? tail : "");
+    if (head.ends_with(',') || has(',') == 0) after_comma_.add(head.ends_with(',') ? tail : "");
     if (head.empty()) return;
     if (head.back() != '.') {
         has_code_ |= (is_ascii_letter(head.back()) && has('.') + has(',') == 0) ||
                      (head.back() == ' ' && has(' ') > 1);
     } else if (has('.') > 2) {
         has_code_ = true;
-    } else if (number.back() == '0') {
-        longest_padded_fraction_ = std::max(longest_padded_fraction_, tail);
-    } else if (tail != 0) {
-        shortest_bare_fraction_ = std::min(shortest_bare_fraction_, tail);
     }
 }
 
@@ -157,8 +184,12 @@ void ColumnProfile::merge(const ColumnProfile& other) {
     truths.merge(other.truths);
     words.merge(other.words);
     has_code_ |= other.has_code_;
-    shortest_bare_fraction_ = std::min(shortest_bare_fraction_, other.shortest_bare_fraction_);
-    longest_padded_fraction_ = std::max(longest_padded_fraction_, other.longest_padded_fraction_);
+    after_point_.merge(other.after_point_);
+    after_comma_.merge(other.after_comma_);
+    if (other.numbers > other.spellings_noted_) {
+        after_point_.add("");
+        after_comma_.add("");
+    }
     two_way_point.merge(other.two_way_point);
     two_way_comma.merge(other.two_way_comma);
     by_point.merge(other.by_point);

@@ -51,6 +51,20 @@ struct Extent {
     void merge(const Extent& other);
 };
 
+/// How many digits a column's numbers have after one decimal mark.
+class FractionLengths {
+public:
+    void add(std::string_view fraction);
+    void merge(const FractionLengths& other);
+    /// Whether zeros at the end may tell cells apart, as with 1.10 beside 1.1, or 2.0 beside 2.
+    [[nodiscard]] bool has_telling_zeros() const;
+
+private:
+    static constexpr std::size_t longest = 31;
+    /// By the length without the zeros at the end, a bit for each length with them.
+    std::array<std::uint32_t, longest + 1> written_{};
+};
+
 /// What one cell turned out to be.
 struct Seen {
     double value;         ///< roughly, or NaN if it is no number
@@ -62,14 +76,14 @@ struct ColumnProfile {
     struct Rules {
         const Gaps* gaps;
         std::optional<unsigned> round;
-        Mark likely_mark; ///< by which a Seen reads a number that either mark could
+        Mark likely_mark; ///< for a Seen and for gaps, where either mark could read a cell
         bool collects_values;
     };
 
     explicit ColumnProfile(Rules column_rules) : rules(column_rules) {}
 
     Seen add(std::string_view cell, std::uint64_t row) {
-        if (rules.gaps->in_text(cell)) return add_gap(cell, row);
+        if (rules.gaps->in_text(cell, rules.likely_mark)) return add_gap(cell, row);
         if (rules.collects_values) collect(cell);
         const std::optional<std::uint64_t> whole = parse_digits(cell);
         if (!whole) return add_other(cell, row);
@@ -85,9 +99,7 @@ struct ColumnProfile {
     }
     /// Whether writing its numbers anew could lose what they mean, as with 007, 12E3, a telephone
     /// number, or 1.10 beside 1.1.
-    [[nodiscard]] bool has_codes() const {
-        return has_code_ || shortest_bare_fraction_ < longest_padded_fraction_;
-    }
+    [[nodiscard]] bool has_codes(Mark mark) const;
     /// There are too many to be categories, so `values` is not complete.
     [[nodiscard]] bool has_too_many_values() const;
 
@@ -118,8 +130,9 @@ private:
 
     std::uint64_t largest_whole_ = 0; // of the commonest cells, which skip the extents
     bool has_code_ = false;
-    std::size_t shortest_bare_fraction_ = SIZE_MAX;
-    std::size_t longest_padded_fraction_ = 0; // one that ends in a zero
+    std::uint64_t spellings_noted_ = 0; // all the numbers but those commonest
+    FractionLengths after_point_;
+    FractionLengths after_comma_;
 };
 
 } // namespace pkx::csv

@@ -45,17 +45,11 @@ void for_each_row(const std::deque<Piece>& pieces, std::size_t skipped, std::siz
 
 TableReader::TableReader(RandomAccess& file, const Options& options, Progress& progress)
     : file_(file), progress_(progress), dialect_(find_dialect(file, options)),
-      gaps_(options.missing, options.decimal_mark.value_or(dialect_.likely_mark())),
-      data_{.first = dialect_.header_row + 1} {
+      gaps_(options.missing), data_{.first = dialect_.header_row + 1} {
     const std::string header = "the header in row " + std::to_string(dialect_.header_row);
     if (dialect_.has_title) {
         remarks_.lose("left out what is above " + header,
                       "if that is wrong, choose the row of names", Topic::csv_header_row);
-    }
-    if (dialect_.row_names == RowNames::likely) {
-        remarks_.lose(
-            "took the first cell of each row for its name, since the header is one cell short",
-            "if another column lacks the name, or a number holds the separator, mend the file");
     }
     const Choice choice(dialect_.names, options);
     const Survey found = survey_data(choice, options);
@@ -89,44 +83,52 @@ Survey TableReader::survey_data(const Choice& choice, const Options& options) {
     for (const bool is_category : choice.is_category) {
         task.rules.push_back({&gaps_, options.round, likely, is_category});
     }
-    Survey found = survey(file_, dialect_, task, progress_);
-
-    // Totals can be trusted only if 1.234 was read as the file turned out to mean it.
-    bool was_misread = false;
-    const std::vector<std::optional<Mark>> marks = decimal_marks(found, dialect_, choice, options);
-    for (std::size_t i = 0; i < marks.size(); ++i) {
-        const ColumnProfile& profile = found.profiles[i];
-        task.rules[i].likely_mark = marks[i].value_or(likely);
-        was_misread |=
-            task.rules[i].likely_mark != likely && (profile.two_way_point || profile.two_way_comma);
-    }
-    if (was_misread && task.seeks_totals)
-        found = survey(file_, dialect_, task, Progress::ignored());
-
+    // Totals and gaps can be trusted only if 1.234 was read as the file turned out to mean it.
+    const auto survey_by_own_marks = [&](Progress& progress) {
+        Survey found = survey(file_, dialect_, task, progress);
+        bool was_misread = false;
+        const std::vector<std::optional<Mark>> marks =
+            decimal_marks(found, dialect_, choice, options);
+        for (std::size_t i = 0; i < marks.size(); ++i) {
+            const ColumnProfile& profile = found.profiles[i];
+            task.rules[i].likely_mark = marks[i].value_or(likely);
+            was_misread |= task.rules[i].likely_mark != profile.rules.likely_mark &&
+                           (profile.two_way_point || profile.two_way_comma);
+        }
+        if (!was_misread || (!task.seeks_totals && options.missing.empty())) return found;
+        return survey(file_, dialect_, task, Progress::ignored());
+    };
+    Survey found = survey_by_own_marks(progress_);
     leave_out(found, options);
-    if (found.totals.empty() && !found.footnote) return found;
-    return survey(file_, dialect_, {data_, task.rules, false, false}, Progress::ignored());
+    if (data_.except.empty() && !found.footnote) return found;
+    task = {data_, task.rules, false, false};
+    return survey_by_own_marks(Progress::ignored());
 }
 
 void TableReader::leave_out(const Survey& found, const Options& options) {
-    if (!found.totals.empty()) {
+    std::vector<TotalRow> totals = found.totals;
+    const std::optional<DoubtfulTotal>& last = found.doubtful_total;
+    if (last && (options.totals || !last->continues_series) &&
+        (totals.empty() || totals.back().number != last->row.number)) {
+        totals.push_back(last->row);
+    }
+    if (!totals.empty()) {
         if (!options.totals) {
-            const std::size_t others = found.totals.size() - 1;
-            throw Error(
-                Fault::bad_input,
-                named(found.totals.front()) + " looks like a total or an average of other rows" +
-                    (others == 0 ? "" : ", like " + counted(others, "later row")),
-                "say whether to leave such rows out, or to keep them as data", Topic::csv_totals);
+            const std::size_t others = totals.size() - 1;
+            throw Error(Fault::bad_input,
+                        named(totals.front()) + " looks like a total or an average of other rows" +
+                            (others == 0 ? "" : ", like " + counted(others, "later row")),
+                        "say whether to leave such rows out, or to keep them as data",
+                        Topic::csv_totals);
         }
         remarks_.lose(
-            "left out as totals: " + listed(found.totals),
+            "left out as totals: " + listed(totals),
             "if one of them is data, remove the real totals from the file and keep all rows");
-        for (const TotalRow& row : found.totals) data_.except.push_back(row.number);
-    } else if (found.doubtful_total) {
-        remarks_.lose("kept " + named(*found.doubtful_total) +
+        for (const TotalRow& row : totals) data_.except.push_back(row.number);
+    } else if (last) {
+        remarks_.lose("kept " + named(last->row) +
                           " as data, though it is the sum of the rows above it",
-                      "if it is a total, remove it from the file; if not, say to keep such rows",
-                      Topic::csv_totals);
+                      "say whether to leave it out as a total, or to keep it", Topic::csv_totals);
     }
     if (found.footnote) {
         if (!found.is_footnote_sure && !options.totals) {
@@ -143,7 +145,9 @@ void TableReader::leave_out(const Survey& found, const Options& options) {
 void TableReader::store(std::string_view cell, const calc::Column& column, const Origin& origin,
                         std::span<calc::Words> lanes, std::size_t row) const {
     if (column.has_missing) {
-        if (column.limbs == 0 ? gaps_.in_text(cell) : gaps_.among_numbers(cell)) return;
+        if (column.limbs == 0 ? gaps_.in_text(cell, origin.mark)
+                              : gaps_.among_numbers(cell, origin.mark))
+            return;
         lanes[column.presence_lane()][row] = 1;
     }
     const auto whole =

@@ -17,7 +17,7 @@ struct Survey {
     EmptyRows empty_rows;
 
     std::vector<TotalRow> totals;
-    std::optional<TotalRow> doubtful_total;
+    std::optional<DoubtfulTotal> doubtful_total;
     /// From there to the end, the file is text.
     std::optional<TotalRow> footnote;
     bool is_footnote_sure = true;

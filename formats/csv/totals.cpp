@@ -159,11 +159,7 @@ void TotalsFinder::judge(const Candidate* next) {
     if (is_sum_row) close_level(adds_up ? level - levels_.begin() : 0);
     if (follows_total_) return totals_.push_back({current_->number, current_->label});
 
-    if (is_last) {
-        Candidate trusted = *current_;
-        trusted.doubt = current_->doubt == unmarked_last ? lacks_an_id : marked;
-        if (is_sum(trusted, levels_.back(), true)) doubtful_ = {current_->number, current_->label};
-    }
+    if (is_last) doubt_last_row();
     if (heading_.number != 0) below_heading_.add(*current_);
     if (hint >= Hint::whole) {
         heading_ = *current_;
@@ -269,12 +265,14 @@ bool TotalsFinder::is_sum(const Candidate& row, const Level& level, bool is_one_
         const auto repeats = [](double value, const Sum& sum) {
             return std::isnan(value) || value == sum.total;
         };
-        return (says_total || (row.echoes && !totals_.empty())) && row.outline.has_number &&
-               std::ranges::equal(row.values, level.sums, repeats);
+        const bool lacks_label = row.outline.label == Outline::none && row.doubt == marked;
+        return (says_total || lacks_label || (row.echoes && !totals_.empty())) &&
+               row.outline.has_number && std::ranges::equal(row.values, level.sums, repeats);
     }
     double weight = 0;
     std::size_t agreeing = 0;
     std::size_t compared = 0;
+    bool is_id = false;
     const double tolerance = says_total ? near_enough_for_a_total : near;
     for (std::size_t i = 0; i < level.sums.size(); ++i) {
         const double value = row.values[i];
@@ -284,15 +282,29 @@ bool TotalsFinder::is_sum(const Candidate& row, const Level& level, bool is_one_
         if (const auto found = level.sums[i].match(value, tolerance, is_one_chance)) {
             weight += *found;
             ++agreeing;
+            is_id |= !is_one_chance && value == static_cast<double>(level.rows + 1) &&
+                     next_->values[i] == value + 1;
         }
     }
     double doubt = row.doubt;
     if (is_outvoted(weight, agreeing, compared) && !says_total) doubt += disagreement;
-    // An id of 3 follows 1 and 2 in any table.
-    if (weight == 0 && !is_one_chance && row.outline.hint < Hint::whole && !row.echoes)
-        return false;
+    // An id of 3 follows 1 and 2 in any table, and 4 follows it.
+    if (weight == 0 && is_id && row.outline.hint < Hint::whole && !row.echoes) return false;
     if (!is_one_chance && row.doubt > marked) doubt += disagreement;
     return agreeing != 0 && weight >= doubt;
+}
+
+void TotalsFinder::doubt_last_row() {
+    const Level& all = levels_.back();
+    Candidate row = *current_;
+    row.doubt = row.doubt == unmarked_last ? lacks_an_id : marked;
+    if (!is_sum(row, all, true)) return;
+    // Numbers that add up by their nature, and count 1, 2, 3 or belong to Ann, Bob and Carol.
+    row.doubt = lacks_an_id;
+    const bool counts = all.rows == 2 && std::ranges::count(row.values, 3.0) != 0;
+    const bool has_next_initial =
+        !row.label.empty() && !previous_->label.empty() && row.label[0] == previous_->label[0] + 1;
+    doubtful_ = {{row.number, row.label}, (counts || has_next_initial) && !is_sum(row, all, true)};
 }
 
 void TotalsFinder::close_level(std::size_t rank) {

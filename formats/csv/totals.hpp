@@ -31,6 +31,12 @@ struct TotalRow {
     std::string label;
 };
 
+/// A last row that adds up, though that may well be chance.
+struct DoubtfulTotal {
+    TotalRow row;
+    bool continues_series;
+};
+
 class TotalsFinder {
 public:
     explicit TotalsFinder(std::size_t columns)
@@ -43,8 +49,7 @@ public:
 
     /// In order, once it is finished.
     [[nodiscard]] const std::vector<TotalRow>& totals() const { return totals_; }
-    /// A last row that adds up, but is kept because that may well be chance.
-    [[nodiscard]] const std::optional<TotalRow>& doubtful() const { return doubtful_; }
+    [[nodiscard]] const std::optional<DoubtfulTotal>& doubtful() const { return doubtful_; }
 
 private:
     struct Candidate {
@@ -90,6 +95,7 @@ private:
     [[nodiscard]] bool is_statistic(const Candidate* next) const;
     [[nodiscard]] bool is_mean(const Candidate& row, double doubt) const;
     [[nodiscard]] bool is_sum(const Candidate& row, const Level& level, bool is_one_chance) const;
+    void doubt_last_row();
     void close_level(std::size_t rank);
     void settle_heading();
     void find_sum_of_all_others();
@@ -109,7 +115,7 @@ private:
     std::size_t longest_label_ = 0;
     std::uint64_t hints_in_data_ = 0;
     std::vector<TotalRow> totals_;
-    std::optional<TotalRow> doubtful_;
+    std::optional<DoubtfulTotal> doubtful_;
 };
 
 } // namespace pkx::csv

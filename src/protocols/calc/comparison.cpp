@@ -130,6 +130,28 @@ std::string shape_of(std::string_view text) {
     return shape;
 }
 
+/// As in "00:00 pm" or "00 A.M.", where 12 comes before 1.
+bool is_twelve_hour_shape(std::string_view shape) {
+    std::string letters = folded(shape);
+    std::erase_if(letters, [](char c) { return c == ' ' || c == '.'; });
+    return letters.find("0am") != std::string::npos || letters.find("0pm") != std::string::npos;
+}
+
+/// In full, or cut short to three letters or more.
+bool names_month_or_weekday(std::string_view text) {
+    constexpr std::string_view names =
+        " january february march april may june july august september october november december"
+        " monday tuesday wednesday thursday friday saturday sunday"
+        " januar februar märz mrz mai juni juli oktober dezember"
+        " montag dienstag mittwoch donnerstag freitag samstag sonntag"
+        " janvier février mars avril juin juillet août septembre octobre novembre décembre"
+        " lundi mardi mercredi jeudi vendredi samedi dimanche"
+        " enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre"
+        " lunes martes miércoles jueves viernes sábado domingo";
+    if (text.ends_with('.')) text.remove_suffix(1);
+    return text.size() >= 3 && names.find(' ' + folded(text)) != std::string_view::npos;
+}
+
 } // namespace
 
 bool bytes_give_order(std::string_view cell, std::string_view value) {
@@ -137,14 +159,23 @@ bool bytes_give_order(std::string_view cell, std::string_view value) {
     const std::string cell_shape = shape_of(cell);
     const std::string shape = shape_of(value);
     const std::size_t digits = shape.find('0');
-    if (digits == none) return cell_shape.find('0') == none;
+    if (digits == none) {
+        return cell_shape.find('0') == none &&
+               !(names_month_or_weekday(value) && names_month_or_weekday(cell));
+    }
     if (shape == "0000-00-00") return cell_shape.starts_with(shape); // a time may follow
     const bool has_one_number = shape.find('0', shape.find_first_not_of('0', digits)) == none;
-    return cell_shape == shape && !shape.starts_with('-') &&
-           (has_one_number || (shape.starts_with("0000") && !shape.ends_with('M')));
+    return cell_shape == shape && !shape.starts_with('-') && !is_twelve_hour_shape(shape) &&
+           (has_one_number || shape.starts_with("0000"));
 }
 
 bool Comparison::holds_for(std::string_view text) const {
+    if (test == Test::between && values[0].text > values[1].text) {
+        throw Error(Fault::usage,
+                    "text is ordered by its letters, so nothing is between " +
+                        quote(values[0].text) + " and " + quote(values[1].text),
+                    "list the values with 'in (...)'");
+    }
     return holds(*this, [&](const Literal& value) { return text.compare(value.text); });
 }
 

@@ -170,6 +170,7 @@ TEST_CASE("text, codes, units and doubles come back as they were") {
              "id / 1234567890123456789012345678901234567890123 / 7",
              "ip,icd,n / 192.168.100.200,001.0,1 / 172.217.160.110,42.1,2",
              "tel,lot,v / 555 123 456,12E3,1.10 / 555 987 654,7E2,1.1",
+             "a,b,c / \"1,10\",1.10,2 / \"1,1\",1.100,2.0",
              "name,team / Ann,red / Bob,blue",
          }) {
         CHECK(cleaned(lines(text)) == lines(text));
@@ -250,12 +251,17 @@ TEST_CASE("a total is known by its label and its numbers together") {
         {"A,10 / B,20 / Weighted average,12", "4"},
         {"A,10 / B,45 / Max,45", "4"},
         {"North,120 / North,240 / Both,360 / South,50 / South,75 / Both,125", "47"},
+        {"N,1250 / N,2500 / ,3750 / S,415 / S,72 / ,487 / ,4237", "478"},
+        {"N,500 / N,500 / ,1000 / S,415 / S,72 / ,487 / ,1487", "478"},
+        {"N,1 / N,2 / ,3 / S,415 / S,72 / ,487 / ,490", "478"},
+        {"N,500 / ,500 / S,415 / S,72 / ,487 / ,987", "367"},
+        {"Anna,100 / Bert,200 / Konzern,300", "4"},
         // Honest rows.
+        {"Ann,1 / Bob,2 / ,3 / Dan,4", ""},
         {"iPhone 15,799 / iPhone 15 Plus,799 / Pixel,650", ""},
         {"A,10 / B,20 / C,30", ""},
-        {"Ann,10 / Bob,20 / Carol,30", ""},
         {"1,1 / 2,2 / 3,3 / 4,4 / 5,10", ""},
-        {"a,1 / b,1 / c,2 / d,4 / e,8 / f,16 / g,32 / hh,64", ""},
+        {"a,1 / b,1 / c,2 / d,4 / e,8 / f,16 / g,32 / h,64", ""},
         {"Acme,10 / Total Energies,20 / Zenith,5", ""},
         {"Acme,10 / Zenith,50 / Dim Sum,20", ""},
         {"Ann,10 / Bo,5 / Max,20", ""},
@@ -269,6 +275,51 @@ TEST_CASE("a total is known by its label and its numbers together") {
                         "Iowa,4,2,2 / Idaho,1,2,2"))
               .empty());
     CHECK(mentions(refusal("a\tb\nx\t1,234\ny\t567\nz\t2,5\nAlle\t570,734\n"), "row 5"));
+}
+
+TEST_CASE("a last row that adds up is refused unless it continues a series, and can be dropped") {
+    const csv::Options drop{.totals = csv::Totals::drop};
+    const std::string pay = lines("pay / 100 / 200 / 400 / 300");
+    CHECK(mentions(refusal(pay + "1000"), "row 6 looks like a total"));
+    CHECK(cleaned(pay + "1000", drop) == pay);
+    for (const std::string text :
+         {"x / 1 / 2 / 3", "k,x / Ann,10 / Bob,20 / Carol,30", "k,x / one,1 / two,2 / three,3"}) {
+        CHECK(cleaned(lines(text)) == lines(text));
+    }
+    CHECK(cleaned(lines("k,x / Al,10 / Bo,20 / Company,30"), drop) == lines("k,x / Al,10 / Bo,20"));
+}
+
+TEST_CASE("a number that stands for a gap is read with its column's decimal mark") {
+    const csv::Options gaps{.missing = {"-999,1"}};
+    for (const std::string text : {"n;v / A;-999.000 / B;5.5", "n\tv / A\t-999,000 / B\t5,5"}) {
+        CHECK(cleaned(lines(text), gaps) == lines("n,v / A, / B,5.5"));
+        CHECK(cleaned(lines(text), {.missing = {"-999"}, .totals = csv::Totals::keep}) ==
+              lines("n,v / A, / B,5.5"));
+    }
+    CHECK(cleaned(lines("n\tv / A\t1.000 / B\t5,5 / C\t1"), gaps) ==
+          lines("n,v / A,1000.0 / B,5.5 / C,"));
+    CHECK(mentions(refusal(lines("n\tv / A\t1.000 / B\t5"), gaps), "could have three decimals"));
+}
+
+TEST_CASE("row names are taken only where R wrote them") {
+    const Cases cases{
+        {R"("x" "y" / "Fiat 128" 5 6 / "Audi" 7 8)", "Fiat 128,5,6 / Audi,7,8"},
+        {R"("x","y" / "Fiat",5.5,6 / "Audi",7,8)", "Fiat,5.5,6 / Audi,7.0,8"},
+        {R"("x","y" / "1",5, / "2",7,8)", "1,5, / 2,7,8"},
+    };
+    for (const auto& [text, rows] : cases)
+        CHECK(cleaned(lines(text)) == lines("column 1,x,y / " + rows));
+    for (const std::string text : {
+             "id;age;pay / 1;30;1000;x / 2;40;2000;y",
+             "x y / 1 5 6 / 2 7 8",
+             R"("name","price" / "Ann",1,50 / "Bob",2,75)",
+             R"("name","price" / "Ann",$1,500.25 / "Bob",$2,750.00)",
+             R"("name";"age" / "Ann";1;50 / "Ann";2;75)",
+             R"("x","y" / "1",5, / "2",7,)",
+         }) {
+        INFO(text);
+        CHECK(mentions(refusal(lines(text)), "may or may not be the row's name"));
+    }
 }
 
 TEST_CASE("honest tables are seldom taken to have totals") {
@@ -295,9 +346,14 @@ TEST_CASE("what could be read two ways is not guessed in silence") {
     CHECK(cleaned("a\tb\n1\t20\t\n2\t40\t\n") == "a,b\n1,20\n2,40\n");
     CHECK(cleaned("\"a\",\"b\"\n\"1\",\"20\",\n") == "a,b\n1,20\n");
     CHECK(mentions(refusal("name;age\nAnn;30;x\n"), "row 2 has 3 cells"));
-    for (const std::string text : {"p;n\n1,799 €;1\n", "p,n\n1.234 €,1\n"}) {
-        MemorySource file(bytes_of(text));
-        CHECK(csv::TableReader(*file.random_access(), {}).layout().columns[0].limbs == 0);
+    for (const std::string text : {"p;n\n1,799 €;1\n", "p,n\n1.234 €,1\n", "p,n\n€ 1.234,1\n"}) {
+        CHECK(mentions(refusal(text), "could have three decimals"));
+        CHECK(refusal(text, {.decimal_mark = csv::Mark::comma}).empty());
+    }
+    CHECK(refusal("p,n\n$1.234,1\n").empty());
+    for (const std::string last :
+         {"Note: refund,-20", "\nC,z", "\nCarol", "Source: us\nNote: refund,-20"}) {
+        CHECK(mentions(refusal("item,x,note\nRent,500,a\n" + last), "could be a footnote or data"));
     }
     CHECK(cleaned("n;v\nA;1.000\nB;5,5\nC;1\n", {.missing = {"1"}}) ==
           "n,v\nA,1000.0\nB,5.5\nC,\n");
@@ -316,7 +372,6 @@ TEST_CASE("whatever is left out, filled in, renamed or rounded is named") {
         {"a,b / x,1 / Quelle: wir", "row 3 ('Quelle: wir')"},
         {"a,b,c / 1,2, / 3,4 / 5,6,7", "1 row left off the end for empty, starting in row 3"},
         {"a,b / 1,2 / , /  / 3,5 / ,", "1 row of empty cells, starting with row 3"},
-        {"\"a\",\"b\" / \"Ann\",1,50", "first cell of each row for its name"},
         {"k,x / Ann,10 / Bob,20 / Carol,30", "kept row 4 ('Carol') as data"},
         {"a,a,a / x,1,y", "renamed the column 'a' to 'column 3'"},
         {"a / 0.1234567890123456789012345678901234567891", "only 38 digits"},
@@ -325,9 +380,6 @@ TEST_CASE("whatever is left out, filled in, renamed or rounded is named") {
     CHECK(mentions(losses("a\n1.5\n1.25\n1.75\n", {.round = 1}), "rounded 2 cells of column 'a'"));
     CHECK(losses("a,b\nx,1.5\ny,\n", {.round = 1}).empty());
     CHECK(cleaned("a,b\nx,1\nCarol\n") == "a,b\nx,1\nCarol,\n");
-    CHECK(cleaned("\"x\",\"y\"\n\"Fiat\",5,6\n\"Audi\",7,8\n") ==
-          "column 1,x,y\nFiat,5,6\nAudi,7,8\n");
-    CHECK(cleaned("x y\n1 5 6\n2 7 8\n") == "column 1,x,y\n1,5,6\n2,7,8\n");
 }
 
 TEST_CASE("categories are sorted, and spellings of one number share one") {
