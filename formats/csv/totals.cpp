@@ -90,7 +90,8 @@ std::optional<double> TotalsFinder::Sum::match(double value, double tolerance,
     const auto parts = static_cast<double>(positive + negative);
     if (!is_close(value, total, tolerance) || value == 0 || parts < 2) return std::nullopt;
     // Series that double, or that go up in equal steps, add up by their nature.
-    if (is_close(value, 2 * largest, 2 * near) ||
+    const bool may_double = parts == 2 || second == 0 || is_close(largest, 2 * second, 2 * near);
+    if ((may_double && is_close(value, 2 * largest, 2 * near)) ||
         (parts == 2 && is_close(2 * value, 3 * largest, exact))) {
         return 0;
     }
@@ -299,12 +300,17 @@ void TotalsFinder::doubt_last_row() {
     Candidate row = *current_;
     row.doubt = row.doubt == unmarked_last ? lacks_an_id : marked;
     if (!is_sum(row, all, true)) return;
-    // Numbers that add up by their nature, and count 1, 2, 3 or belong to Ann, Bob and Carol.
+    // A total has no next id or letter. Where numbers add up by their nature, less will do.
     row.doubt = lacks_an_id;
+    const bool is_by_nature = !is_sum(row, all, true);
+    const bool has_next_id = row.values[0] == previous_->values[0] + 1;
     const bool counts = all.rows == 2 && std::ranges::count(row.values, 3.0) != 0;
+    const std::string& above = previous_->label;
     const bool has_next_initial =
-        !row.label.empty() && !previous_->label.empty() && row.label[0] == previous_->label[0] + 1;
-    doubtful_ = {{row.number, row.label}, (counts || has_next_initial) && !is_sum(row, all, true)};
+        !row.label.empty() && !above.empty() && row.label[0] == above[0] + 1;
+    doubtful_ = {{row.number, row.label},
+                 (has_next_id && all.sums[0].total != row.values[0]) || (counts && is_by_nature) ||
+                     (has_next_initial && (is_by_nature || row.label.size() == 1))};
 }
 
 void TotalsFinder::close_level(std::size_t rank) {

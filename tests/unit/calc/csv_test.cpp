@@ -260,7 +260,6 @@ TEST_CASE("a total is known by its label and its numbers together") {
         {"Ann,1 / Bob,2 / ,3 / Dan,4", ""},
         {"iPhone 15,799 / iPhone 15 Plus,799 / Pixel,650", ""},
         {"A,10 / B,20 / C,30", ""},
-        {"1,1 / 2,2 / 3,3 / 4,4 / 5,10", ""},
         {"a,1 / b,1 / c,2 / d,4 / e,8 / f,16 / g,32 / h,64", ""},
         {"Acme,10 / Total Energies,20 / Zenith,5", ""},
         {"Acme,10 / Zenith,50 / Dim Sum,20", ""},
@@ -281,9 +280,11 @@ TEST_CASE("a last row that adds up is refused unless it continues a series, and 
     const csv::Options drop{.totals = csv::Totals::drop};
     const std::string pay = lines("pay / 100 / 200 / 400 / 300");
     CHECK(mentions(refusal(pay + "1000"), "row 6 looks like a total"));
+    CHECK(mentions(refusal(lines("pay / 100 / 200 / 300 / 600")), "row 5 looks like a total"));
     CHECK(cleaned(pay + "1000", drop) == pay);
     for (const std::string text :
-         {"x / 1 / 2 / 3", "k,x / Ann,10 / Bob,20 / Carol,30", "k,x / one,1 / two,2 / three,3"}) {
+         {"x / 1 / 2 / 3", "k,x / A,5 / B,7 / C,12", "k,x / 1,1 / 2,2 / 3,3 / 4,4 / 5,10",
+          "k,x / Ann,10 / Bob,20 / Carol,30", "k,x / one,1 / two,2 / three,3"}) {
         CHECK(cleaned(lines(text)) == lines(text));
     }
     CHECK(cleaned(lines("k,x / Al,10 / Bo,20 / Company,30"), drop) == lines("k,x / Al,10 / Bo,20"));
