@@ -94,6 +94,7 @@ def test_a_likely_slip_is_named(pkx):
     for words, *asked in (
         ("part of a number", "sum(age in (1,000))"),
         ("part of a number", "sum(age in (1,500, 2,500))"),
+        ("is a percentage", "count()", "--where", "age > 10%"),
         ("is not one", "count()", "--where", "age = old"),
         ("two columns cannot be compared", "count()", "--where", "team = hired"),
         ("on the left", "count()", "--where", "30 < age"),

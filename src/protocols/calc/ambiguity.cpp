@@ -107,8 +107,27 @@ private:
             } else if (is_text && label == labels.end()) {
                 doubt_text(comparison.column, value.text, labels);
             } else if (!is_text && value.number) {
+                if (value.text.ends_with('%')) require_percentages(comparison.column, value);
                 doubt_number(comparison.column, value, labels, is_ordered);
             }
+        }
+    }
+
+    /// In any other column, 10 may stand for 10% as well as 0.1 may.
+    void require_percentages(const std::string& column, const Literal& value) const {
+        for (const NamedTable& table : tables_) {
+            const FoundColumn found = table.find_categories(column);
+            const auto is_percentage = [](const Category& each) {
+                return each.label.ends_with('%');
+            };
+            const auto is_zero = [](const Category& each) { return each.scaled == 0; };
+            if (std::ranges::any_of(found.categories, is_percentage) ||
+                std::ranges::all_of(found.categories, is_zero))
+                continue;
+            throw Error(Fault::usage,
+                        quote(value.text) + " is a percentage, and " + quote(column) +
+                            " holds none",
+                        "write the number as the column does, without %");
         }
     }
 
