@@ -308,8 +308,13 @@ void TotalsFinder::doubt_last_row() {
     const std::string& above = previous_->label;
     const bool has_next_initial =
         !row.label.empty() && !above.empty() && row.label[0] == above[0] + 1;
+    // Among a few small numbers, with no label to go by, one is often the sum of the others.
+    const bool is_common_chance =
+        row.label.empty() && above.empty() && all.rows <= 3 &&
+        std::ranges::none_of(row.values, [](double value) { return std::abs(value) >= 100; });
     doubtful_ = {{row.number, row.label},
-                 (has_next_id && all.sums[0].total != row.values[0]) || (counts && is_by_nature) ||
+                 is_common_chance || (has_next_id && all.sums[0].total != row.values[0]) ||
+                     (counts && is_by_nature) ||
                      (has_next_initial && (is_by_nature || row.label.size() == 1))};
 }
 

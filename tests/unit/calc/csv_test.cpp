@@ -283,8 +283,9 @@ TEST_CASE("a last row that adds up is refused unless it continues a series, and 
     CHECK(mentions(refusal(lines("pay / 100 / 200 / 300 / 600")), "row 5 looks like a total"));
     CHECK(cleaned(pay + "1000", drop) == pay);
     for (const std::string text :
-         {"x / 1 / 2 / 3", "k,x / A,5 / B,7 / C,12", "k,x / 1,1 / 2,2 / 3,3 / 4,4 / 5,10",
-          "k,x / Ann,10 / Bob,20 / Carol,30", "k,x / one,1 / two,2 / three,3"}) {
+         {"x / 1 / 2 / 3", "x / 2 / 3 / 5", "x,y / 1,4 / 2,5 / 3,9", "k,x / A,5 / B,7 / C,12",
+          "k,x / 1,1 / 2,2 / 3,3 / 4,4 / 5,10", "k,x / Ann,10 / Bob,20 / Carol,30",
+          "k,x / one,1 / two,2 / three,3"}) {
         CHECK(cleaned(lines(text)) == lines(text));
     }
     CHECK(cleaned(lines("k,x / Al,10 / Bo,20 / Company,30"), drop) == lines("k,x / Al,10 / Bo,20"));
