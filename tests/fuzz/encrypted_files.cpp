@@ -96,7 +96,7 @@ void read_keys(ByteView text) {
     if (!is_public_key_line(kind_of(text_of(text))))
         return (void)read_identities(source, {"", host});
     const RecipientList list = test::list_of(read_recipients(source, {"", host}));
-    if (list.members().size() == 1) (void)list.wrap_for_pkx({}, rng);
+    if (list.members().size() == 1) (void)list.wrap_for_pkx(FileKey(), rng);
 }
 
 } // namespace
