@@ -112,7 +112,7 @@ need_chezmoi() {
 }
 
 need_clang() {
-    need_packages clang libomp-dev libclang-rt-dev
+    need_packages clang lld libomp-dev libclang-rt-dev
 }
 
 # Installs Python packages into the project's own environment, and puts that on the PATH.

@@ -81,10 +81,11 @@ struct Edit {
                                  std::string(suffix_of(original.format().container));
         for (const std::string& place : {folder_of(path), folder.parent()}) {
             try {
-                Output out(place + name, Content::binary, Replace::nothing);
+                const std::string copy = place + name;
+                Output out(copy, Content::binary, Replace::nothing);
                 out.make_private();
                 save(out);
-                return "your edit is in " + place + name + ", encrypted to the same recipients" +
+                return "your edit is in " + copy + ", encrypted to the same recipients" +
                        (place == folder.parent() ? "; move it to a disk" : "");
             } catch (const Error&) { // NOLINT(bugprone-empty-catch): the next place may do
             }
