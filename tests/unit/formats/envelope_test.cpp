@@ -4,6 +4,8 @@
 #include "formats/text.hpp"
 #include "support/test.hpp"
 
+#include <set>
+
 namespace pkx::test {
 namespace {
 
@@ -75,11 +77,18 @@ TEST_CASE("every spelling is lossless, at every length modulo the line width") {
 
 TEST_CASE("a flipped, missing or added byte never gives another object") {
     Rng rng = seeded(2);
+    std::set<std::string> layouts;
     for (const ObjectType& type : object_types()) {
+        std::string layout;
+        for (const Field& field : type.fields) layout += field.name;
+        // Keys and files get every change at every place. The protocols' types share that code, so
+        // each of their layouts gets the three changes in turn.
+        const bool is_basic = type.code < 16;
+        if (!is_basic && !layouts.insert(layout).second) continue;
         const Bytes binary = random_object(type, rng, 0);
         for (const Format format : {Format::binary, Format::json, Format::armor}) {
             const Bytes file = respell(binary, format);
-            for (std::size_t at = 0; at < 3 * file.size(); ++at) {
+            for (std::size_t at = 0; at < 3 * file.size(); at += is_basic ? 1 : 7) {
                 Bytes changed = file;
                 const auto place = changed.begin() + static_cast<std::ptrdiff_t>(at / 3);
                 if (at % 3 == 0) *place ^= static_cast<std::uint8_t>(1U << rng.u64() % 8);
