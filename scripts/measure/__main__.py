@@ -15,6 +15,7 @@ SECTIONS: dict[str, Callable[[], str]] = {
     "schemes": schemes.measure,
     "calc": calc.measure,
     "queries": calc_queries.measure,
+    "proofs": protocols.measure_proofs,
     "protocols": protocols.measure,
     "processes": processes.measure,
     "scaling": scaling.measure,

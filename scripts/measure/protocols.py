@@ -118,15 +118,20 @@ def election(targets: Targets, group: str) -> list[str]:
     return [f"`{group}`", f"{8 * size / VOTERS:.0f} L"]
 
 
+def measure_proofs() -> str:
+    targets = Targets()
+    proved_tallies(targets)
+    elections.count(targets)
+    return str(targets)
+
+
 def measure() -> str:
     targets = Targets()
     tables = calculator(targets)
     for group in GROUPS:
         tallies(targets, group)
-    proved_tallies(targets)
     for n in range(VOTERS):
         sh(f"pkx keygen -q -s ed25519 -o voter{n}; pkx pubkey --line voter{n}.pub >> roster")
     sizes = [election(targets, group) for group in GROUPS]
-    elections.count(targets)
     heading = ["Group", "Bits that one of L = 50 voters posts, envelopes included (paper: 1253 L)"]
     return f"{targets}\n\n{tables}\n\n{table(heading, sizes)}"
