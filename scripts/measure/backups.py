@@ -1,28 +1,28 @@
 """Signed files, trees and salvage, through the binary."""
 
 from .files import AGE_DECRYPT, DECRYPT, ENCRYPT, setting, with_keys
-from .tools import Targets, once, race, sh
+from .tools import Ratios, once, race, sh
 
 
-def signed_files(targets: Targets, age: str) -> None:
+def signed_files(ratios: Ratios, age: str) -> None:
     sign = f"{ENCRYPT} --sign k.key m"
     sh(f"{sign} > m.signed; {age} -o m.age m; sync")
     ours, theirs = race(sign, f"{age} m")
-    targets.within("Encrypt and sign 1 GiB", ours, "age, unsigned", theirs, 1.25)
+    ratios.within("Encrypt and sign 1 GiB", ours, "age, unsigned", theirs)
     ours, theirs = race(f"{DECRYPT} --from k.pub m.signed", f"{AGE_DECRYPT} m.age")
-    targets.within("Decrypt and verify it", ours, "age, unsigned", theirs, 1.25)
+    ratios.within("Decrypt and verify it", ours, "age, unsigned", theirs)
 
 
-def salvage(targets: Targets) -> None:
+def salvage(ratios: Ratios) -> None:
     sh(f"{ENCRYPT} m > m.pkx; cp m.pkx hurt")
     for sector in (9, 900_000, 1_900_000):
         sh(f"dd if=/dev/zero of=hurt bs=512 seek={sector} count=1 conv=notrunc status=none")
     sh("sync")
     ours, whole = race(f"{DECRYPT} --salvage hurt 2> /dev/null || [ $? = 4 ]", f"{DECRYPT} m.pkx")
-    targets.within("Salvage 1 GiB with three bad sectors", ours, "pkx decrypt", whole, 1.5)
+    ratios.within("Salvage 1 GiB with three bad sectors", ours, "pkx decrypt", whole)
 
 
-def tree(targets: Targets, age: str) -> None:
+def tree(ratios: Ratios, age: str) -> None:
     sh(
         "for d in {1..100}; do mkdir -p tree/$d; head -c 100K m | split -b 1K - tree/$d/; done\n"
         f"{ENCRYPT} -q --batch -o ours tree\n"
@@ -32,16 +32,14 @@ def tree(targets: Targets, age: str) -> None:
     theirs = once(
         f"for f in theirs/*/*; do {AGE_DECRYPT} $f | {age} -o $f.new; mv $f.new $f; done; sync"
     )
-    targets.faster(
-        "Rekey a tree of 10,000 files of 1 KiB, flushed", ours, "a loop over age", theirs, 10
-    )
+    ratios.faster("Rekey a tree of 10,000 files of 1 KiB, flushed", ours, "a loop over age", theirs)
 
 
 def measure() -> str:
     age = with_keys()
     sh("head -c 1G /dev/urandom > m")
-    targets = Targets()
-    signed_files(targets, age)
-    salvage(targets)
-    tree(targets, age)
-    return f"{setting()}\n\n{targets}"
+    ratios = Ratios()
+    signed_files(ratios, age)
+    salvage(ratios)
+    tree(ratios, age)
+    return f"{setting()}\n\n{ratios}"

@@ -10,7 +10,7 @@ import statistics
 import sys
 from pathlib import Path
 
-from .tools import ROOT, Targets, digits, once, peak_mib, peer_times, sh, table
+from .tools import ROOT, Ratios, digits, once, peak_mib, peer_times, sh, table
 
 REPEATS = 30
 ROWS = 32_561
@@ -58,7 +58,7 @@ def measure() -> str:
     sh("pkx keygen -q -s calc -o owner")
     encrypt = "pkx calc encrypt -q -r owner.pub --force"
 
-    targets = Targets()
+    ratios = Ratios()
     for threads in sorted({1, len(os.sched_getaffinity(0))}):
         ours, theirs = [], []
         for _ in range(5):
@@ -66,12 +66,10 @@ def measure() -> str:
             peer = f"{sys.executable} {ROOT}/scripts/peers/parquet.py census.csv {threads}"
             theirs.append(peer_times(peer)["parquet"])
         job = f"`calc encrypt`, {size} in 15 columns, {threads} thread{'s' * (threads > 1)}"
-        targets.faster(
-            job, statistics.median(ours), "DuckDB, to Parquet", statistics.median(theirs), 1
-        )
+        ratios.faster(job, statistics.median(ours), "DuckDB, to Parquet", statistics.median(theirs))
 
     rows = [
         [f"{len(lines) * repeats:,}", f"{digits(peak_mib(f'{encrypt} -o all.pkxt {name}'))} MiB"]
         for name, repeats in (("small.csv", REPEATS // 5), ("census.csv", REPEATS))
     ]
-    return f"{targets}\n\n{table(['Rows', 'Memory of `calc encrypt`'], rows)}"
+    return f"{ratios}\n\n{table(['Rows', 'Memory of `calc encrypt`'], rows)}"

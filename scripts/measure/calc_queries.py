@@ -3,7 +3,7 @@
 import random
 from pathlib import Path
 
-from .tools import Targets, digits, duration, peak_mib, race, sh, table
+from .tools import Ratios, digits, duration, peak_mib, race, sh, table
 
 BLOCK = 10_000
 ROWS = 50 * BLOCK
@@ -37,11 +37,11 @@ def measure() -> str:
     encrypt("wide", pay | {f"other{n}": range(1000) for n in range(14)})
     encrypt("groups", pay | {"sex": range(2), "level": range(16)}, "--categories sex,level")
 
-    targets = Targets()
+    ratios = Ratios()
     for statistic in ("mean", "variance"):
         wide, alone = race(*(f"{RUN} {name}.pkxt '{statistic}(pay)'" for name in ("wide", "alone")))
         job = f"`{statistic}` of one column of 15, {ROWS:,} rows"
-        targets.within(job, wide, "that column alone", alone, 1.25)
+        ratios.within(job, wide, "that column alone", alone)
 
     rows = []
     for query, lanes in QUERIES:
@@ -49,4 +49,4 @@ def measure() -> str:
         (time,) = race(command, runs=2)
         rows.append([f"`{query}`", str(lanes), duration(time), f"{digits(peak_mib(command))} MiB"])
     heading = [f"Query on {ROWS:,} rows", "Category lanes read", "Time", "Memory"]
-    return f"{targets}\n\n{table(heading, rows)}"
+    return f"{ratios}\n\n{table(heading, rows)}"

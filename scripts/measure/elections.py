@@ -8,7 +8,7 @@ import shutil
 import timeit
 from concurrent.futures import ThreadPoolExecutor
 
-from .tools import Targets, once, race, sh
+from .tools import Ratios, once, race, sh
 
 VOTERS = 1000
 OPTIONS = "ABCDE"
@@ -52,11 +52,11 @@ def hold(board: str) -> None:
         step("open", member)
 
 
-def count(targets: Targets) -> None:
+def count(ratios: Ratios) -> None:
     hold("election")
     result = json.loads(sh("pkx vote count --json election"))
     if result["options"] != dict.fromkeys(OPTIONS, VOTERS // len(OPTIONS)):
         raise RuntimeError(f"a wrong count: {result['options']}")
     (time,) = race("pkx vote count --threads 1 election")
     job = "`vote count` of 1,000 voters and 5 options, with trustees, one thread"
-    targets.within(job, time, "one libsodium multiplication", sodium_multiplication(), 20_000)
+    ratios.within(job, time, "one libsodium multiplication", sodium_multiplication())

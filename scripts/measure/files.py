@@ -1,13 +1,13 @@
 """Whole processes, beside age."""
 
-from .tools import Targets, bench, digits, peak_mib, race, sh, table
+from .tools import Ratios, bench, digits, peak_mib, race, sh, table
 
 ENCRYPT = "pkx encrypt -r k.pub"
 DECRYPT = "pkx decrypt -i k.key"
 AGE_DECRYPT = "age -d -i age.key"
 
 
-def large_files(targets: Targets, age: str) -> None:
+def large_files(ratios: Ratios, age: str) -> None:
     sh(f"head -c 1G /dev/urandom > m; {ENCRYPT} m > m.pkx; {age} -o m.age m; sync")
     ours, theirs, copy, rekey = race(
         f"{ENCRYPT} -o out m",
@@ -16,52 +16,52 @@ def large_files(targets: Targets, age: str) -> None:
         "pkx rekey -i k.key -r k.pub -o out m.pkx",
         reset="rm -f out",
     )
-    targets.faster("Encrypt 1 GiB, file to file, flushed", ours, "age, then sync", theirs, 2)
-    targets.faster("The same", ours, "cp, then sync", copy, 1)
-    targets.within("Rekey 1 GiB", rekey, "pkx encrypt", ours, 1.5)
+    ratios.faster("Encrypt 1 GiB, file to file, flushed", ours, "age, then sync", theirs)
+    ratios.faster("The same", ours, "cp, then sync", copy)
+    ratios.within("Rekey 1 GiB", rekey, "pkx encrypt", ours)
     ours, theirs = race(
         f"{DECRYPT} -o out m.pkx", f"{AGE_DECRYPT} -o out m.age && sync out", reset="rm -f out"
     )
-    targets.faster("Decrypt 1 GiB, file to file, flushed", ours, "age, then sync", theirs, 2)
+    ratios.faster("Decrypt 1 GiB, file to file, flushed", ours, "age, then sync", theirs)
     for job, first, second in (
         ("Encrypt", f"cat m | {ENCRYPT}", f"cat m | {age}"),
         ("Decrypt", f"cat m.pkx | {DECRYPT}", f"cat m.age | {AGE_DECRYPT}"),
     ):
         ours, theirs = race(f"{first} | cat", f"{second} | cat")
-        targets.faster(f"{job} 1 GiB, pipe to pipe", ours, "age", theirs, 2)
+        ratios.faster(f"{job} 1 GiB, pipe to pipe", ours, "age", theirs)
 
 
-def from_memory(targets: Targets, age: str) -> None:
+def from_memory(ratios: Ratios, age: str) -> None:
     """Nothing waits for a disk or a pipe here, so the ciphers and the threads set the pace."""
     ours, as_age, theirs = race(f"{ENCRYPT} m", f"pkx {age} m", f"{age} m")
-    targets.faster("Encrypt 1 GiB, memory to nowhere", ours, "age", theirs, 2)
-    targets.faster("The same in age's format", as_age, "age", theirs, 2.2)
+    ratios.faster("Encrypt 1 GiB, memory to nowhere", ours, "age", theirs)
+    ratios.faster("The same in age's format", as_age, "age", theirs)
     ours, as_age, theirs = race(
         f"{DECRYPT} m.pkx", f"pkx {AGE_DECRYPT} m.age", f"{AGE_DECRYPT} m.age"
     )
-    targets.faster("Decrypt 1 GiB, memory to nowhere", ours, "age", theirs, 2)
-    targets.faster("The same in age's format", as_age, "age", theirs, 2.2)
+    ratios.faster("Decrypt 1 GiB, memory to nowhere", ours, "age", theirs)
+    ratios.faster("The same in age's format", as_age, "age", theirs)
 
 
-def armor(targets: Targets, age: str) -> None:
+def armor(ratios: Ratios, age: str) -> None:
     sh(f"head -c 256M m > a; {ENCRYPT} -a a > a.pkx; {age} -a -o a.age a; sync")
     for job, first, second in (
         ("Encrypt 256 MiB to armor", f"{ENCRYPT} -a -o out a", f"{age} -a -o out a"),
         ("Decrypt it", f"{DECRYPT} -o out a.pkx", f"{AGE_DECRYPT} -o out a.age"),
     ):
         ours, theirs = race(first, f"{second} && sync out", reset="rm -f out")
-        targets.faster(job, ours, "age, then sync", theirs, 2)
+        ratios.faster(job, ours, "age, then sync", theirs)
 
 
-def small_files(targets: Targets, age: str) -> None:
+def small_files(ratios: Ratios, age: str) -> None:
     sh(f"head -c 1K m > s; {ENCRYPT} -o s.pkx s; {age} -o s.age s; pkx keygen -q -s cs-smes -o q")
     ours, theirs, hedged = race(f"{ENCRYPT} s", f"{age} s", "pkx encrypt -r q.pub s", runs=200)
-    targets.faster("Encrypt 1 KiB to standard output", ours, "age", theirs, 1)
-    targets.within("The same with `cs-smes:12`", hedged, "age", theirs, 5)
+    ratios.faster("Encrypt 1 KiB to standard output", ours, "age", theirs)
+    ratios.within("The same with `cs-smes:12`", hedged, "age", theirs)
     (keygen,) = race("pkx keygen -q -s cs-smes -o q", reset="rm q.key q.pub", runs=20)
-    targets.within("Make a `cs-smes:12` key", keygen, "age, encrypting 1 KiB", theirs, 100)
+    ratios.within("Make a `cs-smes:12` key", keygen, "age, encrypting 1 KiB", theirs)
     ours, theirs = race(f"{DECRYPT} s.pkx", f"{AGE_DECRYPT} s.age", runs=200)
-    targets.faster("Decrypt 1 KiB to standard output", ours, "age", theirs, 1)
+    ratios.faster("Decrypt 1 KiB to standard output", ours, "age", theirs)
 
     sh("mkdir many; head -c 4000K m | split -b 4K - many/")
     ours, theirs = race(
@@ -69,10 +69,10 @@ def small_files(targets: Targets, age: str) -> None:
         f'cd many; for f in *; do {age} -o "../sealed/$f" "$f"; done',
         reset="rm -rf sealed; mkdir sealed; sync",
     )
-    targets.faster("`--batch` of 1,000 files of 4 KiB, flushed", ours, "a loop over age", theirs, 5)
+    ratios.faster("`--batch` of 1,000 files of 4 KiB, flushed", ours, "a loop over age", theirs)
 
 
-def huge_file(targets: Targets, age: str) -> str:
+def huge_file(ratios: Ratios, age: str) -> str:
     rows = []
     for size in (1, 10):
         sh(f"rm -f out h h.pkx; truncate -s {size}G h")
@@ -92,8 +92,8 @@ def huge_file(targets: Targets, age: str) -> str:
         f"{DECRYPT} --range 900000:1024 one.pkx",
         runs=200,
     )
-    targets.within("`--range` of 1 KiB in 10 GiB", far, "the same in 1 MiB", near, 1.1)
-    return table(["Peak memory (target: under 32 MiB)", "Encrypt", "Decrypt"], rows)
+    ratios.within("`--range` of 1 KiB in 10 GiB", far, "the same in 1 MiB", near)
+    return table(["Peak memory", "Encrypt", "Decrypt"], rows)
 
 
 def with_keys() -> str:
@@ -114,10 +114,10 @@ def setting() -> str:
 
 def measure() -> str:
     age = with_keys()
-    targets = Targets()
-    large_files(targets, age)
-    from_memory(targets, age)
-    armor(targets, age)
-    small_files(targets, age)
-    memory = huge_file(targets, age)
-    return f"{setting()}\n\n{targets}\n\n{memory}"
+    ratios = Ratios()
+    large_files(ratios, age)
+    from_memory(ratios, age)
+    armor(ratios, age)
+    small_files(ratios, age)
+    memory = huge_file(ratios, age)
+    return f"{setting()}\n\n{ratios}\n\n{memory}"

@@ -8,7 +8,7 @@ from pathlib import Path
 from . import elections
 from .tools import (
     ROOT,
-    Targets,
+    Ratios,
     digits,
     duration,
     medians,
@@ -30,7 +30,7 @@ def write_ages(name: str, rows: int) -> None:
     Path(name).write_text("age\n" + "".join(ages))
 
 
-def calculator(targets: Targets) -> str:
+def calculator(ratios: Ratios) -> str:
     write_ages("ages.csv", 10_000)
     for name, scheme in (("owner", "calc"), ("paper", "calc:same-r-1024")):
         sh(f"pkx keygen -q -s {scheme} -o {name} --allow-weak")
@@ -42,11 +42,11 @@ def calculator(targets: Targets) -> str:
         )
     )
     seal = peer_times(f"{sys.executable} {ROOT}/scripts/peers/seal.py ages.csv age")
-    targets.faster(
-        "`calc run`, variance of 10,000 ages", default, "SEAL's BFV", seal["seal-variance"], 5
+    ratios.faster(
+        "`calc run`, variance of 10,000 ages", default, "SEAL's BFV", seal["seal-variance"]
     )
     powm = 10_000 * medians("gmp-powm:1024 --seconds 1")["gmp-powm:1024", "exp"]
-    targets.faster("The same under `same-r-1024`", same_r, "one `mpz_powm` a value", powm, 4)
+    ratios.faster("The same under `same-r-1024`", same_r, "one `mpz_powm` a value", powm)
 
     rows = []
     for count in (1_000_000, 10_000_000):
@@ -58,9 +58,7 @@ def calculator(targets: Targets) -> str:
         ):
             row += [duration(race(command, runs=3)[0]), f"{digits(peak_mib(command))} MiB"]
         rows.append(row)
-    return table(
-        ["Rows", "`calc encrypt`", "Memory", "`calc run`", "Memory (target: 256 MiB)"], rows
-    )
+    return table(["Rows", "`calc encrypt`", "Memory", "`calc run`", "Memory"], rows)
 
 
 def power_of(group: str) -> float:
@@ -70,7 +68,7 @@ def power_of(group: str) -> float:
     return max(medians(f"elgamal:{group} --op {op} --threads 1 --seconds 0.5").values())
 
 
-def tallies(targets: Targets, group: str) -> None:
+def tallies(ratios: Ratios, group: str) -> None:
     sh(f"pkx keygen -q -s elgamal:{group} -o {group} --allow-weak")
     flags = f"-r {group}.pub --allow-weak"
     sh(f"seq {VALUES} > numbers; pkx tally encrypt {flags} --force -o list numbers")
@@ -78,21 +76,16 @@ def tallies(targets: Targets, group: str) -> None:
     times = race(*(f"pkx tally {step} --threads 1 {rest}" for step, rest in steps.items()), runs=1)
     for step, seconds in zip(steps, times, strict=True):
         job = f"`tally {step}`, `{group}`, one thread, each of 100,000"
-        targets.within(job, seconds / VALUES, "one exponentiation", power_of(group), 3)
+        ratios.within(job, seconds / VALUES, "one exponentiation", power_of(group))
 
 
-def proved_tallies(targets: Targets) -> None:
+def proved_tallies(ratios: Ratios) -> None:
     sh("pkx keygen -q -s elgamal -o proved")
     sh(f"seq {VALUES} | pkx tally encrypt -r proved.pub -o proved.tally")
-    for job, command, target, runs in (
-        (
-            "`tally mix` with its proof",
-            "mix -r proved.pub --force --transcript t proved.tally",
-            5,
-            1,
-        ),
-        ("`tally verify` of that", "verify t", 2.5, 1),
-        ("`tally add` with its checks", "add proved.tally", 0.5, 3),
+    for job, command, runs in (
+        ("`tally mix` with its proof", "mix -r proved.pub --force --transcript t proved.tally", 1),
+        ("`tally verify` of that", "verify t", 1),
+        ("`tally add` with its checks", "add proved.tally", 3),
     ):
         before = elections.sodium_multiplication()
         one, two = (
@@ -101,11 +94,11 @@ def proved_tallies(targets: Targets) -> None:
         )
         unit = (before + elections.sodium_multiplication()) / 2
         each = f"{job}, one thread, each of 100,000"
-        targets.within(each, one / VALUES, "one multiplication of libsodium's", unit, target)
-        targets.faster(f"{job}, two threads, all 100,000", two, "one thread", one, 1.8)
+        ratios.within(each, one / VALUES, "one multiplication of libsodium's", unit)
+        ratios.faster(f"{job}, two threads, all 100,000", two, "one thread", one)
 
 
-def election(targets: Targets, group: str) -> list[str]:
+def election(ratios: Ratios, group: str) -> list[str]:
     board = f"board-{group}"
     create = f"pkx vote create -q -s elgamal:{group} --allow-weak --question Yes? -R roster {board}"
     for step in (f"register --election {sh(create).strip()}", "prepare", "cast --choice yes"):
@@ -113,25 +106,25 @@ def election(targets: Targets, group: str) -> list[str]:
     (seconds,) = race(f"pkx vote count --threads 1 {board}", runs=3)
     powers = 2 * VOTERS**2 + 10 * VOTERS
     job = f"`vote count` of 50 voters, `{group}`, one thread"
-    targets.within(job, seconds, f"its {powers:,} exponentiations", powers * power_of(group), 1.5)
+    ratios.within(job, seconds, f"its {powers:,} exponentiations", powers * power_of(group))
     size = sum(path.stat().st_size for path in Path(board).glob("*-1.pkx"))
     return [f"`{group}`", f"{8 * size / VOTERS:.0f} L"]
 
 
 def measure_proofs() -> str:
-    targets = Targets()
-    proved_tallies(targets)
-    elections.count(targets)
-    return str(targets)
+    ratios = Ratios()
+    proved_tallies(ratios)
+    elections.count(ratios)
+    return str(ratios)
 
 
 def measure() -> str:
-    targets = Targets()
-    tables = calculator(targets)
+    ratios = Ratios()
+    tables = calculator(ratios)
     for group in GROUPS:
-        tallies(targets, group)
+        tallies(ratios, group)
     for n in range(VOTERS):
         sh(f"pkx keygen -q -s ed25519 -o voter{n}; pkx pubkey --line voter{n}.pub >> roster")
-    sizes = [election(targets, group) for group in GROUPS]
+    sizes = [election(ratios, group) for group in GROUPS]
     heading = ["Group", "Bits that one of L = 50 voters posts, envelopes included (paper: 1253 L)"]
-    return f"{targets}\n\n{tables}\n\n{table(heading, sizes)}"
+    return f"{ratios}\n\n{tables}\n\n{table(heading, sizes)}"

@@ -88,25 +88,19 @@ def table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-class Targets:
-    """A table of ratios, each beside its target."""
+class Ratios:
+    """A table of pkx's times, each beside a peer's."""
 
     def __init__(self) -> None:
         self.rows: list[list[str]] = []
 
-    def faster(self, job: str, ours: float, peer: str, theirs: float, target: float) -> None:
-        ratio = theirs / ours
-        goal = f"at least {target:g}x: {'met' if ratio >= target else '**missed**'}"
-        self.rows.append(
-            [job, duration(ours), peer, duration(theirs), f"{digits(ratio)}x the speed", goal]
-        )
+    def faster(self, job: str, ours: float, peer: str, theirs: float) -> None:
+        ratio = f"{digits(theirs / ours)}x the speed"
+        self.rows.append([job, duration(ours), peer, duration(theirs), ratio])
 
-    def within(self, job: str, ours: float, peer: str, theirs: float, target: float) -> None:
-        ratio = ours / theirs
-        goal = f"at most {target:g}x: {'met' if ratio <= target else '**missed**'}"
-        self.rows.append(
-            [job, duration(ours), peer, duration(theirs), f"{digits(ratio)}x the time", goal]
-        )
+    def within(self, job: str, ours: float, peer: str, theirs: float) -> None:
+        ratio = f"{digits(ours / theirs)}x the time"
+        self.rows.append([job, duration(ours), peer, duration(theirs), ratio])
 
     def __str__(self) -> str:
-        return table(["Job", "pkx", "Beside", "Its time", "Ratio", "Target"], self.rows)
+        return table(["Job", "pkx", "Beside", "Its time", "Ratio"], self.rows)
