@@ -2,8 +2,8 @@
 
 #include "containers/encrypted_file.hpp"
 #include "containers/keys/key_files.hpp"
-#include "containers/keys/lazy.hpp"
 #include "containers/keys/passphrase.hpp"
+#include "core/lazy.hpp"
 
 namespace pkx {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "containers/age/file.hpp"
 #include "containers/age/key_wrap.hpp"
-#include "containers/keys/lazy.hpp"
+#include "core/lazy.hpp"
 #include "core/whole_number.hpp"
 #include "stream/key_wrap.hpp"
 

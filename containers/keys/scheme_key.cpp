@@ -2,11 +2,11 @@
 
 #include "containers/carried.hpp"
 #include "containers/keys/hybrid.hpp"
-#include "containers/keys/lazy.hpp"
 #include "containers/keys/passphrase.hpp"
 #include "containers/keys/ssh_keys.hpp"
 #include "containers/ssh/signing_half.hpp"
 #include "containers/ssh/stanzas.hpp"
+#include "core/lazy.hpp"
 #include "formats/key_line.hpp"
 #include "schemes/xwing/xwing.hpp"
 #include "stream/key_wrap.hpp"

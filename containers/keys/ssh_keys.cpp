@@ -1,9 +1,9 @@
 #include "containers/keys/ssh_keys.hpp"
 
 #include "containers/carried.hpp"
-#include "containers/keys/lazy.hpp"
 #include "containers/keys/passphrase.hpp"
 #include "containers/ssh/stanzas.hpp"
+#include "core/lazy.hpp"
 
 namespace pkx::ssh {
 namespace {

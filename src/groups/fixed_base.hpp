@@ -1,26 +1,11 @@
 // Tables that are built only when they are needed.
 #pragma once
 
+#include "core/lazy.hpp"
+
 #include <atomic>
-#include <memory>
-#include <mutex>
 
 namespace pkx {
-
-/// Made by whichever thread first needs it. Most commands need only some of a group's tables.
-template <class T>
-class MadeOnce {
-public:
-    template <class Make>
-    const T& get(const Make& make) const {
-        std::call_once(once_, [&] { value_ = std::make_unique<const T>(make()); });
-        return *value_;
-    }
-
-private:
-    mutable std::once_flag once_;
-    mutable std::unique_ptr<const T> value_;
-};
 
 /// A group's FixedBase. Copies share one table.
 template <class Element, class Table>
