@@ -1,5 +1,7 @@
 #include "core/parallel.hpp"
 
+#include "core/observation.hpp"
+
 #include <omp.h>
 
 #include <algorithm>
@@ -107,6 +109,7 @@ void parallel_for(std::size_t count, Microseconds each,
     num_threads(team_size.for_loop(count, threads, work_us))
     for (std::size_t i = 0; i < count; ++i) {
         if (i > first_failed) continue;
+        note_thread();
         try {
             task(i);
         } catch (...) {

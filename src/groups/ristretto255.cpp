@@ -1,5 +1,6 @@
 #include "groups/ristretto255.hpp"
 
+#include "core/observation.hpp"
 #include "groups/pieces.hpp"
 
 #include <cstring>
@@ -8,6 +9,9 @@ namespace pkx {
 namespace {
 
 constexpr std::array<Limb, 4> order{0x5812631a5cf5d3ed, 0x14def9dea2f79cd6, 0, Limb{1} << 60};
+
+constexpr Implementation point_library =
+    ristretto::is_kept_decoded ? Implementation::libdecaf : Implementation::libsodium;
 
 /// A table costs about as much as it saves over this many uses.
 constexpr std::size_t uses_before_multiples = 2;
@@ -76,6 +80,7 @@ Ristretto255::Element Ristretto255::power(const Element& base, const Exponent& e
 }
 
 Ristretto255::Element Ristretto255::power(const FixedBase& fixed, const Scalar& exponent) {
+    note_running(point_library);
     if (!fixed) return Element(ristretto::multiple_of_generator(exponent));
     const ristretto::Point& point = fixed->base().point_;
     const auto* table =
@@ -88,6 +93,7 @@ Ristretto255::Element Ristretto255::evaluate(std::span<const Power<Element>> pow
     if (powers.size() == 1 && &powers[0].base == &generator_) {
         return power(FixedBase(), powers[0].exponent);
     }
+    note_running(point_library);
     std::vector<ristretto::Multiple> terms;
     terms.reserve(powers.size());
     for (const auto& [base, exponent] : powers) terms.push_back({base.point_, exponent});

@@ -91,6 +91,10 @@ const Scheme& find_stored_scheme(std::string_view name) {
     }
 }
 
+std::unique_ptr<Scheme> fresh_copy_of(const Scheme& scheme) {
+    return make_scheme(scheme.name());
+}
+
 std::vector<std::string> listed_scheme_names() {
     std::vector<std::string> names;
     for (const Family& family : families()) {

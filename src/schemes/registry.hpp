@@ -14,6 +14,9 @@ constexpr std::string_view default_scheme_name = "xwing";
 /// The same for a name read from a file, where it must be canonical; any other is bad input.
 [[nodiscard]] const Scheme& find_stored_scheme(std::string_view name);
 
+/// A copy that has built none of its tables yet, as in a new process. It is for benchmarks.
+[[nodiscard]] std::unique_ptr<Scheme> fresh_copy_of(const Scheme& scheme);
+
 /// The names that pkx lists. Some families accept further parameters.
 [[nodiscard]] std::vector<std::string> listed_scheme_names();
 

@@ -1,6 +1,7 @@
 #include "stream/aead.hpp"
 
 #include "core/error.hpp"
+#include "core/observation.hpp"
 
 #include <gcrypt.h>
 
@@ -37,6 +38,7 @@ Aead::Aead(Algorithm algorithm, std::span<const std::uint8_t, key_size> key) {
 }
 
 void Aead::seal(const Nonce& nonce, ByteView plain, MutableByteView out) const {
+    note_running(Implementation::libgcrypt);
     const MutableByteView tag = out.subspan(plain.size(), tag_size);
     require_success(gcry_cipher_setiv(handle_.get(), nonce.data(), nonce.size()));
     require_success(
@@ -45,6 +47,7 @@ void Aead::seal(const Nonce& nonce, ByteView plain, MutableByteView out) const {
 }
 
 bool Aead::open(const Nonce& nonce, ByteView sealed, MutableByteView out) const {
+    note_running(Implementation::libgcrypt);
     const MutableByteView plain = out.first(sealed.size() - tag_size);
     require_success(gcry_cipher_setiv(handle_.get(), nonce.data(), nonce.size()));
     require_success(gcry_cipher_decrypt(handle_.get(), plain.data(), plain.size(), sealed.data(),

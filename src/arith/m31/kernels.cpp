@@ -1,6 +1,7 @@
 // The portable back end, and the choice between back ends.
 #include "arith/m31/lane_kernels.hpp"
 #include "core/cpu.hpp"
+#include "core/observation.hpp"
 
 namespace pkx::m31 {
 namespace {
@@ -17,6 +18,11 @@ struct OneLane {
     static std::uint64_t sum(Vector v) { return v; }
 };
 
+const Kernels& noted(Implementation implementation, const Kernels& chosen) {
+    note_running(implementation);
+    return chosen;
+}
+
 } // namespace
 
 constinit const Kernels portable_kernels = LaneKernels<OneLane>::table();
@@ -24,10 +30,10 @@ constinit const Kernels portable_kernels = LaneKernels<OneLane>::table();
 const Kernels& kernels() {
 #if defined(__x86_64__)
     const Backend chosen = backend();
-    if (chosen == Backend::avx512) return avx512_kernels;
-    if (chosen == Backend::avx2) return avx2_kernels;
+    if (chosen == Backend::avx512) return noted(Implementation::avx512, avx512_kernels);
+    if (chosen == Backend::avx2) return noted(Implementation::avx2, avx2_kernels);
 #endif
-    return portable_kernels;
+    return noted(Implementation::portable, portable_kernels);
 }
 
 } // namespace pkx::m31

@@ -1,6 +1,7 @@
 #include "arith/tower/tower.hpp"
 
 #include "core/cpu.hpp"
+#include "core/observation.hpp"
 
 #include <stdexcept>
 
@@ -110,7 +111,9 @@ Tower::Tower(const mpz_class& q, Shape shape)
 }
 
 const ExtensionKernel& Tower::kernel() const {
-    return use_ifma() ? ifma_ : portable_;
+    const bool has_ifma = use_ifma();
+    note_running(has_ifma ? Implementation::avx512_ifma : Implementation::portable);
+    return has_ifma ? ifma_ : portable_;
 }
 
 Element Tower::multiply(const Element& a, const Element& b) const {

@@ -1,6 +1,7 @@
 #include "schemes/ed25519/ed25519.hpp"
 
 #include "core/error.hpp"
+#include "core/observation.hpp"
 
 #include <sodium.h>
 
@@ -14,6 +15,7 @@ public:
         if (seed.size() != crypto_sign_SEEDBYTES) {
             throw damaged("the secret key has the wrong size for ed25519");
         }
+        note_running(Implementation::libsodium);
         crypto_sign_seed_keypair(public_key_.data(), expanded_.mutable_view().data(), seed.data());
     }
 
@@ -21,6 +23,7 @@ public:
 
     Bytes sign(const Digest& message, Rng& /*rng*/) const override {
         Bytes signature(crypto_sign_BYTES);
+        note_running(Implementation::libsodium);
         crypto_sign_detached(signature.data(), nullptr, message.data(), message.size(),
                              expanded_.view().data());
         return signature;
@@ -40,6 +43,7 @@ public:
     }
 
     [[nodiscard]] bool verify(const Digest& message, ByteView signature) const override {
+        note_running(Implementation::libsodium);
         return crypto_sign_verify_detached(signature.data(), message.data(), message.size(),
                                            public_key_.data()) == 0;
     }

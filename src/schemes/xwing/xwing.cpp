@@ -1,6 +1,7 @@
 #include "schemes/xwing/xwing.hpp"
 
 #include "core/error.hpp"
+#include "core/observation.hpp"
 #include "schemes/registry.hpp"
 
 #include <sodium.h>
@@ -100,6 +101,7 @@ Seed signing_seed(ByteView secret_key) {
 
 RawEncapsulation encapsulate(ByteView kem_key, ByteView coins) {
     RawEncapsulation sent{Bytes(ciphertext_size), SecretBytes(crypto_kem_xwing_SHAREDSECRETBYTES)};
+    note_running(Implementation::libsodium);
     const int status = crypto_kem_xwing_enc_deterministic(
         sent.ciphertext.data(), sent.secret.data(), kem_key.data(), coins.data());
     // Only the public key decides this.
@@ -115,6 +117,7 @@ RawEncapsulation encapsulate(ByteView kem_key, Rng& rng) {
 
 RawDecapsulation decapsulate(ByteView secret_key, ByteView ciphertext) {
     SecretBytes secret(crypto_kem_xwing_SHAREDSECRETBYTES);
+    note_running(Implementation::libsodium);
     const int status =
         crypto_kem_xwing_dec(secret.data(), ciphertext.data(), checked(secret_key).data());
     return {std::move(secret), ct::is_zero(static_cast<unsigned>(status))};
