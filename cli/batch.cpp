@@ -6,6 +6,7 @@
 #include "cli/io/progress_bar.hpp"
 #include "cli/io/terminal.hpp"
 #include "core/parallel.hpp"
+#include "core/spelling.hpp"
 
 #include <sys/resource.h>
 
@@ -198,10 +199,6 @@ void run_group(std::span<Item> items, const BatchJob& job, Progress& progress) {
 
 } // namespace
 
-std::string count_of(std::size_t count, const std::string& noun) {
-    return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
-}
-
 void run_batch(const Arguments& arguments, const BatchFiles& given, const BatchJob& job) {
     std::vector<Fault> faults;
     const auto fail = [&](const Error& error) {
@@ -240,9 +237,9 @@ void run_batch(const Arguments& arguments, const BatchFiles& given, const BatchJ
     }
 
     for (const auto& [remark, files] : files_by_remark)
-        note(count_of(files, "file") + ' ' + remark);
+        note(counted(files, "file") + ' ' + remark);
     const std::string done =
-        count_of(total - faults.size(), "file") + ' ' + job.done +
+        counted(total - faults.size(), "file") + ' ' + job.done +
         (given.skipped == 0 ? "" : ", " + std::to_string(given.skipped) + " skipped");
     if (faults.empty()) return note(done);
     throw Error(faults.front(),

@@ -23,7 +23,4 @@ struct BatchJob {
 /// failure's kind if there was one.
 void run_batch(const Arguments& arguments, const BatchFiles& given, const BatchJob& job);
 
-/// As in "1 file" and "2 files".
-[[nodiscard]] std::string count_of(std::size_t count, const std::string& noun);
-
 } // namespace pkx::cli

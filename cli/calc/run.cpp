@@ -8,6 +8,7 @@
 #include "cli/io/progress_bar.hpp"
 #include "cli/io/terminal.hpp"
 #include "cli/keys/key_files.hpp"
+#include "cli/keys/old_keys.hpp"
 #include "cli/options.hpp"
 #include "core/spelling.hpp"
 #include "formats/csv/names.hpp"
@@ -89,6 +90,48 @@ struct Order {
     calc::Question question;
 };
 
+/// A query whose tables the key has opened.
+struct OpenQuery {
+    OpenQuery(const Arguments& arguments, const Order& order, SecretKey owner)
+        : key(std::move(owner)), servers(arguments, key),
+          query(key, order.tables, order.question, servers.calculation()) {}
+
+    SecretKey key;
+    Servers servers;
+    calc::Query query;
+};
+
+/// A key that was rotated away opens tables, but whatever is new goes to the default key.
+PublicKey new_table_recipient(const Arguments& arguments, const SecretKey& key) {
+    if (arguments.has("identity") || old_key_paths().empty()) return key.public_key();
+    if (has_default_key()) {
+        PublicKey current = default_public_key(arguments);
+        if (current.fingerprint() == key.fingerprint()) return current;
+        if (current.scheme().info().serves(Use::calc)) {
+            require_strength(current.scheme(), arguments);
+            note("an old key opened the input; the new table is encrypted to your default key");
+            return current;
+        }
+    }
+    warn("the new table is encrypted to an old key, since you have no default calc key",
+         "keep the old key, or decrypt the table and encrypt it to a key from 'pkx keygen -s calc'");
+    return key.public_key();
+}
+
+void write_new_table(OpenQuery& open, const PublicKey& recipient, Format format, Output& out) {
+    ProgressBar progress("calculating", ProgressBar::Unit::steps, !out.is_terminal());
+    Rng rng = Rng::system();
+    PatientSink patient(out, open.servers.calculation());
+    write_table(patient, format, recipient, open.query.new_table(),
+                [&](calc::RowSink& rows) { open.query.write_rows(rng, rows, progress); });
+}
+
+std::vector<calc::GroupAnswers> answers_to(calc::Query& query) {
+    ProgressBar progress("calculating", ProgressBar::Unit::steps, true);
+    Rng rng = Rng::system();
+    return query.answers(rng, progress);
+}
+
 } // namespace
 
 void run_query(const Arguments& arguments) {
@@ -104,32 +147,19 @@ void run_query(const Arguments& arguments) {
     const Format format = chosen.value_or(Format::binary);
     Output out(arguments, makes_table ? content_of(format) : Content::plaintext);
 
-    std::vector<calc::GroupAnswers> answers;
-    std::exception_ptr failure; // past the point where another key could help
-    try_secret_keys(arguments, Use::calc, [&](const SecretKey& key) {
+    std::optional<OpenQuery> opened;
+    try_secret_keys(arguments, Use::calc, [&](SecretKey key) {
         key.scheme().require(Use::calc);
         require_strength(key.scheme(), arguments);
-        Servers servers(arguments, key);
-        calc::Query query(key, order.tables, question, servers.calculation());
-        for (const Error& doubt : query.doubts()) warn(doubt.cause(), doubt.remedy());
-        ProgressBar progress("calculating", ProgressBar::Unit::steps,
-                             !makes_table || !out.is_terminal());
-        Rng rng = Rng::system();
-        try {
-            if (makes_table) {
-                PatientSink patient(out, servers.calculation());
-                write_table(patient, format, key.public_key(), query.new_table(),
-                            [&](calc::RowSink& rows) { query.write_rows(rng, rows, progress); });
-            } else {
-                answers = query.answers(rng, progress);
-            }
-        } catch (const Error& error) {
-            if (error.fault() != Fault::wrong_key) throw;
-            failure = std::current_exception();
-        }
+        opened.emplace(arguments, order, std::move(key));
     });
-    if (failure) std::rethrow_exception(failure);
-    if (!makes_table) {
+    OpenQuery& open = opened.value();
+    for (const Error& doubt : open.query.doubts()) warn(doubt.cause(), doubt.remedy());
+    if (makes_table) {
+        write_new_table(open, new_table_recipient(arguments, open.key), format, out);
+    } else {
+        const std::vector<calc::GroupAnswers> answers = answers_to(open.query);
+        opened.reset(); // the servers need not wait for a slow reader
         out.write(bytes_of(arguments.has("json") ? answers_json(question, answers)
                                                  : answers_text(question, answers)));
     }

@@ -109,7 +109,7 @@ void decrypt_table(const Arguments& arguments) {
     });
     out.commit();
     if (writer.disarmed() != 0) {
-        warn("put an apostrophe before " + csv::counted(writer.disarmed(), "cell") +
+        warn("put an apostrophe before " + counted(writer.disarmed(), "cell") +
                  " of text that a spreadsheet would run as a formula",
              "--verbatim writes all text as it was");
     }

@@ -5,6 +5,7 @@
 #include "cli/opener.hpp"
 #include "cli/options.hpp"
 #include "cli/sealer.hpp"
+#include "core/spelling.hpp"
 #include "formats/mail.hpp"
 
 #include <mutex>
@@ -13,7 +14,7 @@ namespace pkx::cli {
 namespace {
 
 std::string describe_access(std::size_t recipients, std::uint32_t threshold) {
-    return count_of(recipients, "recipient") +
+    return counted(recipients, "recipient") +
            (threshold > 1 ? " (any " + std::to_string(threshold) + " together)" : "");
 }
 

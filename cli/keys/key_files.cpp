@@ -169,18 +169,18 @@ SecretKey load_secret_key(const Arguments& arguments, const Fingerprint& wanted)
 }
 
 void try_secret_keys(const Arguments& arguments, Use use,
-                     const std::function<void(const SecretKey&)>& work) {
+                     const std::function<void(SecretKey)>& open) {
     std::vector<SecretKeyFile> files = rotated_keys(arguments);
     std::erase_if(
         files, [&](const SecretKeyFile& file) { return !scheme_of(file.key).info().serves(use); });
-    if (files.empty()) return work(load_secret_key(arguments));
+    if (files.empty()) return open(load_secret_key(arguments));
     std::stable_partition(files.begin(), files.end(), [](const SecretKeyFile& file) {
         return std::holds_alternative<SecretKey>(file.key);
     });
     UserHost host(arguments);
     for (SecretKeyFile& file : files) {
         try {
-            return work(file.unlock(host));
+            return open(file.unlock(host));
         } catch (const Error& error) {
             if (error.fault() != Fault::wrong_key || &file == &files.back()) throw;
         }

@@ -53,9 +53,9 @@ struct SecretKeyFile {
 /// The same, but without -i an old default key is taken if it is the one `wanted`.
 [[nodiscard]] SecretKey load_secret_key(const Arguments& arguments, const Fingerprint& wanted);
 /// For data that does not name its key. Without -i, each default key that serves `use`, new or old,
-/// is given to `work` until one causes no wrong-key Error, which must come before any output.
+/// is given to `open` until one causes no wrong-key Error, which must come before any output.
 void try_secret_keys(const Arguments& arguments, Use use,
-                     const std::function<void(const SecretKey&)>& work);
+                     const std::function<void(SecretKey)>& open);
 
 /// The key in NAME.pub beside NAME.key, if that is there and has this fingerprint. It does not
 /// become an Input.

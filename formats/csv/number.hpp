@@ -1,6 +1,7 @@
 // Numbers as people write them in cells.
 #pragma once
 
+#include "core/spelling.hpp"
 #include "protocols/calc/layout.hpp"
 
 #include <optional>
@@ -11,10 +12,6 @@ namespace pkx::csv {
 enum class Mark : char { point = '.', comma = ',' };
 
 constexpr std::string_view typographic_minus = "\xe2\x88\x92";
-
-constexpr bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
 
 constexpr bool is_ascii_letter(char c) {
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';

@@ -14,8 +14,4 @@ std::vector<std::string_view> parts_of(std::string_view item) {
     return parts;
 }
 
-std::string counted(std::uint64_t count, const std::string& noun) {
-    return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
-}
-
 } // namespace pkx::csv

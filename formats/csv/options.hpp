@@ -38,7 +38,4 @@ struct Remarks {
     }
 };
 
-/// As in "1 cell" and "2 cells".
-[[nodiscard]] std::string counted(std::uint64_t count, const std::string& noun);
-
 } // namespace pkx::csv

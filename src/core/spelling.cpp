@@ -27,6 +27,10 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 } // namespace
 
+std::string counted(std::uint64_t count, const std::string& noun) {
+    return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
 std::string quote(std::string_view name) {
     std::string text(1, '\'');
     text += name.substr(0, longest_shown);

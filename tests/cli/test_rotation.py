@@ -62,6 +62,15 @@ def test_old_tables_still_open_and_answer(pkx):
     assert pkx("calc", "decrypt", "t.pkxt").stdout.split() == [b"n", b"3", b"4"]
     assert pkx("calc", "run", "t.pkxt", "sum(n)").stdout.split()[-1] == b"7"
 
+    pkx("calc", "run", "-o", "new.pkxt", "t.pkxt", "m = 2 * n")
+    new = pkx("calc", "decrypt", "-i", public.with_suffix(".key"), "new.pkxt")
+    assert new.stdout.split() == [b"m", b"6", b"8"]
+
+    pkx("keygen", "--rotate", "-s", "xwing")
+    kept = pkx("calc", "run", "-q", "-o", "kept.pkxt", "t.pkxt", "m = 3 * n")
+    assert "encrypted to an old key" in kept.stderr
+    assert pkx("calc", "decrypt", "kept.pkxt").stdout.split() == [b"m", b"9", b"12"]
+
 
 def test_a_linked_key_is_not_copied_or_replaced(pkx, folder):
     pkx.refuses(2, "cannot be combined", "keygen", "--rotate", "-o", "other")

@@ -9,10 +9,6 @@ namespace {
 constexpr std::string_view digits = "0123456789";
 constexpr std::size_t most_exponent_digits = 3;
 
-bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 bool is_word_character(char c) {
     return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' ||
            c == '.' || static_cast<std::uint8_t>(c) >= 0x80;
