@@ -1,8 +1,9 @@
 #include "arith/modulus.hpp"
 
-#include "arith/modexp/montgomery_ifma.hpp"
-
 #include <gmp.h>
+
+#include <map>
+#include <mutex>
 
 namespace pkx {
 namespace {
@@ -55,13 +56,18 @@ ct::Mask is_equal(LimbView a, LimbView b) {
     return ct::is_zero(difference);
 }
 
+struct Modulus::DigitCache {
+    std::mutex mutex;
+    std::map<std::pair<std::size_t, std::size_t>, InDigits> by_radix;
+};
+
 Modulus::Modulus(LimbView value, std::size_t bits)
     : value_(value.data(), value.data() + limbs_for(bits)), bits_(bits),
-      negated_inverse_(negated_inverse_of(value[0])), r1_(power_of_two(bits - 1, size())) {
+      negated_inverse_(negated_inverse_of(value[0])), r1_(power_of_two(bits - 1, size())),
+      digit_cache_(std::make_shared<DigitCache>()) {
     // Doubling, since even GMP's silent division looks up the divisor's top bits in a table.
     for (std::size_t i = bits - 1; i < limb_bits * size(); ++i) r1_ = add(r1_, r1_);
     r2_ = montgomery_power_of_two(limb_bits * size());
-    radix52_ = make_radix52();
 }
 
 void Modulus::encode(LimbView a, MutableByteView out) const {
@@ -116,6 +122,17 @@ Natural Modulus::multiply(LimbView a, LimbView b) const {
     return montgomery_product(montgomery_product(a, r2_), b);
 }
 
+std::optional<Natural> Modulus::invert(LimbView a) const {
+    Natural inverse(size());
+    Natural consumed(a.begin(), a.end());
+    Natural scratch(mpn_sec_invert_itch(length(a)));
+    const int exists = mpn_sec_invert(inverse.data(), consumed.data(), value_.data(), length(a),
+                                      2 * bits_, scratch.data());
+    // Every well-formed secret passes, so the verdict says nothing about one.
+    if (!ct::declassify(ct::Mask::from_bit(exists))) return std::nullopt;
+    return inverse;
+}
+
 void Modulus::montgomery_reduce(Limb* out, Limb* wide) const {
     const mp_size_t n = length(value_);
     // Each row clears one limb, which then holds that row's carry.
@@ -163,11 +180,16 @@ Natural Modulus::montgomery_power_of_two(std::size_t exponent) const {
     return result;
 }
 
-Modulus::Radix52 Modulus::make_radix52() const {
-    using namespace ifma;
-    const std::size_t digits = tile * divide_rounding_up(bits_ + spare_bits, tile * digit_bits);
+const Modulus::InDigits& Modulus::in_digits(std::size_t digit_bits, std::size_t digits) const {
+    const std::scoped_lock lock(digit_cache_->mutex);
+    InDigits& kept = digit_cache_->by_radix[{digit_bits, digits}];
+    if (kept.modulus.empty()) kept = make_digits(digit_bits, digits);
+    return kept;
+}
+
+Modulus::InDigits Modulus::make_digits(std::size_t digit_bits, std::size_t digits) const {
     const auto split = [&](LimbView a) {
-        Natural result(lanes * divide_rounding_up(digits, lanes));
+        Natural result(digits);
         for (std::size_t i = 0; i < digits; ++i) {
             result[i] = bit_field(a, i * digit_bits, digit_bits);
         }
@@ -177,8 +199,7 @@ Modulus::Radix52 Modulus::make_radix52() const {
     const Natural shift = montgomery_power_of_two(digits * digit_bits);
     const Natural r1 = montgomery_product(shift, one);
     const Natural r2 = montgomery_product(shift, r1);
-    return {.digits = digits,
-            .modulus = split(value_),
+    return {.modulus = split(value_),
             .digit_inverse = split(
                 montgomery_product(power_of_two(limb_bits * size() - digit_bits, size()), one)),
             .r1 = split(r1),

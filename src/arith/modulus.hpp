@@ -4,6 +4,8 @@
 
 #include "arith/scalar.hpp"
 
+#include <memory>
+
 namespace pkx {
 
 /// Limbs, least significant first. Its length never depends on its value.
@@ -37,12 +39,11 @@ constexpr std::size_t limbs_for(std::size_t bits) {
 /// Operands and results have size() limbs and are reduced, unless said otherwise.
 class Modulus {
 public:
-    /// What the IFMA kernels need of a modulus, as 52-bit digits; R is 2^(52 digits).
-    struct Radix52 {
-        std::size_t digits = 0;
+    /// What the vector kernels need of a modulus, with a digit in each limb.
+    struct InDigits {
         Natural modulus;
-        Natural digit_inverse; ///< 2^-52
-        Natural r1, r2, r3;    ///< R, R^2 and R^3
+        Natural digit_inverse; ///< 2^-digit_bits
+        Natural r1, r2, r3;    ///< R, R^2 and R^3, where R is 2^(digit_bits digits)
     };
 
     /// `value` is odd, above 1, and exactly `bits` bits long.
@@ -67,6 +68,8 @@ public:
     [[nodiscard]] Natural negate(LimbView a) const { return subtract(Natural(size()), a); }
     /// The operands need not be reduced.
     [[nodiscard]] Natural multiply(LimbView a, LimbView b) const;
+    /// Empty unless `a` is coprime to the modulus. Only that verdict leaks.
+    [[nodiscard]] std::optional<Natural> invert(LimbView a) const;
 
     // For the exponentiation kernels. Here R is 2^(64 size()), and values are only kept below R.
 
@@ -79,7 +82,8 @@ public:
     [[nodiscard]] const Natural& r2() const { return r2_; }
     /// -1 / value modulo 2^64.
     [[nodiscard]] Limb negated_inverse() const { return negated_inverse_; }
-    [[nodiscard]] const Radix52& radix52() const { return radix52_; }
+    /// Made when first asked for, by any thread. The digits must be enough for the modulus.
+    [[nodiscard]] const InDigits& in_digits(std::size_t digit_bits, std::size_t digits) const;
 
 private:
     /// Reduces a + carry R, which is below twice the modulus.
@@ -88,13 +92,15 @@ private:
     [[nodiscard]] Natural montgomery_product(LimbView a, LimbView b) const;
     /// 2^exponent R.
     [[nodiscard]] Natural montgomery_power_of_two(std::size_t exponent) const;
-    [[nodiscard]] Radix52 make_radix52() const;
+    [[nodiscard]] InDigits make_digits(std::size_t digit_bits, std::size_t digits) const;
+
+    struct DigitCache;
 
     Natural value_;
     std::size_t bits_;
     Limb negated_inverse_;
     Natural r1_, r2_;
-    Radix52 radix52_;
+    std::shared_ptr<DigitCache> digit_cache_;
 };
 
 } // namespace pkx

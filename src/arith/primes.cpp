@@ -16,7 +16,7 @@ namespace {
 constexpr Limb step = 8;
 /// A composite passes a round with probability at most 1/4, and a random one with far less.
 constexpr std::size_t confirmation_rounds = 64;
-/// Candidates that a thread tests together: one for each SIMD lane.
+/// Candidates that a thread tests together: enough to fill the lanes of any back end.
 constexpr std::size_t tests_per_task = 8;
 
 /// Sieving by one more prime costs about `bits`; a test that it may save costs `bits` cubed.

@@ -38,6 +38,12 @@ def test_a_planted_leak_is_caught():
     assert under_valgrind(CHECK, "planted-leak").returncode == OBJECTION
 
 
+def test_every_modular_kernel():
+    for backend in backends():
+        done = under_valgrind(CHECK, "modexp", backend)
+        assert done.returncode == 0, done.stderr.decode()
+
+
 @pytest.mark.parametrize("scheme", LISTED if "PKX_LONG" in os.environ else QUICK)
 def test_scheme(scheme):
     key = subprocess.run([CHECK, "keygen", scheme], capture_output=True, check=True).stdout

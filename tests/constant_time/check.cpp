@@ -3,7 +3,9 @@
 //
 //   check_constant_time keygen SCHEME > KEY      outside Valgrind, where it is quick
 //   check_constant_time SCHEME BACKEND < KEY     under Valgrind
+//   check_constant_time modexp BACKEND           under Valgrind
 //   check_constant_time planted-leak             Valgrind must object
+#include "arith/modexp/methods.hpp"
 #include "core/cpu.hpp"
 #include "core/library.hpp"
 #include "core/parallel.hpp"
@@ -39,12 +41,40 @@ bool check_signature(const KeyPair& keys) {
     return Verifier(keys.public_key).verify(message, Signer(keys.secret_key).sign(message, rng));
 }
 
-bool check(const Scheme& scheme, std::string_view backend_name) {
-    for (const Backend candidate : available_backends()) {
-        if (name_of(candidate) == backend_name) set_backend(candidate);
+/// Every method in every layout, whichever the planner would choose for a scheme.
+bool check_modexp() {
+    using namespace modexp;
+    constexpr std::size_t bits = 1024;
+    Rng rng = secret_rng();
+    Natural value(limbs_for(bits));
+    rng.fill(mutable_bytes_of(value));
+    value.front() |= 1;
+    value.back() |= Limb{1} << (limb_bits - 1);
+    const Modulus modulus(value, bits);
+    const Natural base = multiply_add(value, value, modulus.random(rng));
+    const Natural exponent = modulus.random(rng);
+    const ModularProduct power{&modulus, {{base, {exponent, 130}}}};
+    const std::array bundle{&power};
+
+    const Natural expected = interleave(Layout::limbs, bundle)[0];
+    if (vector_unit(modulus) == nullptr) return backend() == Backend::portable;
+    ct::Mask agree = is_equal(spread_windows(power), expected);
+    for (const Layout layout : {Layout::limbs, Layout::wide, Layout::lanes}) {
+        agree &= is_equal(interleave(layout, bundle)[0], expected);
+        agree &= is_equal(FixedBase(layout, modulus, base, 130).raise(bundle)[0], expected);
     }
-    if (name_of(backend()) != backend_name) return false;
+    return ct::declassify(agree);
+}
+
+bool use_backend(std::string_view name) {
+    for (const Backend candidate : available_backends()) {
+        if (name_of(candidate) == name) set_backend(candidate);
+    }
     set_thread_count(1);
+    return name_of(backend()) == name;
+}
+
+bool check(const Scheme& scheme) {
     const std::string stored(std::istreambuf_iterator<char>(std::cin), {});
     const KeyPair keys = complete_keys(scheme, to_secret_bytes(bytes_of(stored)));
     ct::classify(keys.secret_key.bytes());
@@ -63,7 +93,8 @@ bool run(const std::vector<std::string_view>& arguments) {
         const Scheme& scheme = find_scheme(arguments.at(1));
         return !!(std::cout << text_of(scheme.generate_secret(rng, Progress::ignored())));
     }
-    return check(find_scheme(arguments.at(0)), arguments.at(1));
+    if (!use_backend(arguments.at(1))) return false;
+    return arguments.at(0) == "modexp" ? check_modexp() : check(find_scheme(arguments.at(0)));
 }
 
 } // namespace

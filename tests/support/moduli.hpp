@@ -5,9 +5,11 @@
 
 namespace pkx::test {
 
-/// Either side of where the count of limbs, of tiles or of registers changes, and the largest.
-inline const std::vector<std::size_t> lengths{3,    64,   65,   512,  513,  1024, 1032, 1033,
-                                              1536, 2048, 2592, 3072, 3632, 4152, 4153, 15360};
+/// Either side of where the count of limbs, of tiles or of registers changes, or the width of a
+/// digit; and the largest.
+inline const std::vector<std::size_t> lengths{3,    64,   65,   512,  513,  866,  867,
+                                              1024, 1032, 1033, 1536, 2048, 2592, 3072,
+                                              3496, 3497, 3632, 4152, 4153, 15360};
 
 inline std::vector<mpz_class> extreme_moduli(std::size_t bits, Rng& rng) {
     return {two_to(bits) - 1, two_to(bits - 1) + 1,

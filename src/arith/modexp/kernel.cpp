@@ -1,6 +1,5 @@
 #include "arith/modexp/kernel.hpp"
 
-#include "arith/modexp/montgomery_ifma.hpp"
 #include "core/cpu.hpp"
 
 #include <gmp.h>
@@ -43,46 +42,41 @@ private:
     Words scratch_;
 };
 
-#if defined(__x86_64__)
-
-static_assert(max_lanes == ifma::lanes);
-using ifma::digit_bits;
-
-/// What the two IFMA layouts share. In both, digit i of lane l is word i lanes() + l.
+/// What the two vector layouts share. In both, digit i of lane l is word i lanes() + l.
 class DigitKernel : public Kernel {
 public:
-    DigitKernel(std::size_t lanes, std::size_t width, std::span<const Modulus* const> moduli)
-        : Kernel(lanes, width), moduli_(moduli.begin(), moduli.end()) {
-        moduli_.resize(lanes, moduli.back());
-        one_ = gather(&Modulus::Radix52::r1);
-    }
+    DigitKernel(const VectorUnit& unit, std::size_t lanes, std::span<const Modulus* const> moduli)
+        : DigitKernel(unit, unit.rules.radix_for(moduli[0]->bits()), lanes, moduli) {}
 
     [[nodiscard]] const Words& one() const override { return one_; }
 
     /// (low + high R) R is low R^2 / R + high R^3 / R, so long values need no division.
     Words enter(std::span<const LimbView> values) override {
-        Words low = scaled(values, 0, &Modulus::Radix52::r2);
-        const auto fits = [&](LimbView a) { return a.size() * limb_bits <= digits() * digit_bits; };
+        const auto [digit_bits, digits] = radix_;
+        const std::size_t capacity = digits * digit_bits;
+        Words low = scaled(values, 0, &Modulus::InDigits::r2);
+        const auto fits = [&](LimbView a) { return a.size() * limb_bits <= capacity; };
         if (std::all_of(values.begin(), values.end(), fits)) return low;
-        const Words high = scaled(values, digits(), &Modulus::Radix52::r3);
+        const Words high = scaled(values, digits, &Modulus::InDigits::r3);
         for (std::size_t lane = 0; lane < lanes(); ++lane) {
             Limb sum = 0;
             for (std::size_t i = lane; i < width(); i += lanes()) {
                 sum = (sum >> digit_bits) + low[i] + high[i];
-                low[i] = sum & ifma::digit_mask;
+                low[i] = sum & ((Limb{1} << digit_bits) - 1);
             }
         }
         return low;
     }
 
     std::vector<Natural> leave(Words bundle, std::size_t count) override {
+        const auto [digit_bits, digits] = radix_;
         Words unit(width());
         std::fill_n(unit.begin(), lanes(), 1);
         multiply(bundle.data(), bundle.data(), unit.data());
         std::vector<Natural> results;
         for (std::size_t lane = 0; lane < count; ++lane) {
-            Natural joined(limbs_for(digits() * digit_bits));
-            for (std::size_t i = 0; i < digits(); ++i) {
+            Natural joined(limbs_for(digits * digit_bits));
+            for (std::size_t i = 0; i < digits; ++i) {
                 const Limb digit = bundle[i * lanes() + lane];
                 const std::size_t limb = i * digit_bits / limb_bits;
                 const std::size_t shift = i * digit_bits % limb_bits;
@@ -95,28 +89,39 @@ public:
     }
 
 protected:
-    using Constant = Natural Modulus::Radix52::*;
+    using Constant = Natural Modulus::InDigits::*;
 
+    [[nodiscard]] const VectorUnit& unit() const { return unit_; }
+    [[nodiscard]] Radix radix() const { return radix_; }
     [[nodiscard]] const Modulus& modulus(std::size_t lane) const { return *moduli_[lane]; }
-    [[nodiscard]] std::size_t digits() const { return modulus(0).radix52().digits; }
 
     [[nodiscard]] Words gather(Constant constant) const {
-        return interleave([&](std::size_t lane, std::size_t i) {
-            return (modulus(lane).radix52().*constant)[i];
-        });
+        return interleave(
+            [&](std::size_t lane, std::size_t i) { return (constants_[lane]->*constant)[i]; });
     }
 
     void scan(Limb* out, const Words& table, const Indices& indices) const {
-        ifma::scan_table(out, table.data(), table.size() / width(), width() / max_lanes,
+        unit_.scan_table(out, table.data(), table.size() / width(), width() / unit_.lanes,
                          indices.data());
     }
 
 private:
+    DigitKernel(const VectorUnit& unit, Radix radix, std::size_t lanes,
+                std::span<const Modulus* const> moduli)
+        : Kernel(lanes, unit.lanes * divide_rounding_up(lanes * radix.digits, unit.lanes)),
+          unit_(unit), radix_(radix) {
+        for (std::size_t lane = 0; lane < lanes; ++lane) {
+            moduli_[lane] = moduli[std::min(lane, moduli.size() - 1)];
+            constants_[lane] = &moduli_[lane]->in_digits(radix.digit_bits, radix.digits);
+        }
+        one_ = gather(&Modulus::InDigits::r1);
+    }
+
     template <class Digit>
     [[nodiscard]] Words interleave(const Digit& digit) const {
         Words bundle(width());
         const std::size_t stride = lanes();
-        const std::size_t count = digits();
+        const std::size_t count = radix_.digits;
         for (std::size_t lane = 0; lane < stride; ++lane) {
             for (std::size_t i = 0; i < count; ++i) bundle[i * stride + lane] = digit(lane, i);
         }
@@ -124,6 +129,7 @@ private:
     }
 
     Words scaled(std::span<const LimbView> values, std::size_t first_digit, Constant factor) {
+        const std::size_t digit_bits = radix_.digit_bits;
         Words bundle = interleave([&](std::size_t lane, std::size_t i) {
             return bit_field(values[lane], (first_digit + i) * digit_bits, digit_bits);
         });
@@ -131,19 +137,27 @@ private:
         return bundle;
     }
 
-    std::vector<const Modulus*> moduli_;
+    const VectorUnit& unit_;
+    Radix radix_;
+    std::array<const Modulus*, max_lanes> moduli_{};
+    std::array<const Modulus::InDigits*, max_lanes> constants_{};
     Words one_;
 };
 
 class WideKernel final : public DigitKernel {
 public:
-    explicit WideKernel(std::span<const Modulus* const> moduli)
-        : DigitKernel(1, moduli[0]->radix52().modulus.size(), moduli),
-          constants_{digits(), modulus(0).radix52().modulus.data(),
-                     modulus(0).radix52().digit_inverse.data(), modulus(0).negated_inverse()} {}
+    WideKernel(const VectorUnit& unit, std::span<const Modulus* const> moduli)
+        : DigitKernel(unit, 1, moduli), value_(gather(&Modulus::InDigits::modulus)),
+          digit_inverse_(gather(&Modulus::InDigits::digit_inverse)),
+          workspace_(unit.workspace_size(radix().digits)), wide_{radix(), value_.data(),
+                                                                 digit_inverse_.data(),
+                                                                 modulus(0).negated_inverse(),
+                                                                 workspace_.data()} {
+        unit.prepare_wide(wide_);
+    }
 
     void multiply(Limb* out, const Limb* a, const Limb* b) override {
-        ifma::multiply_wide(out, a, b, constants_);
+        unit().multiply_wide(out, a, b, wide_);
     }
 
     void look_up(Limb* out, const Words& table, const Indices& indices) const override {
@@ -153,22 +167,25 @@ public:
     }
 
 private:
-    ifma::WideModulus constants_;
+    Words value_;
+    Words digit_inverse_;
+    Words workspace_;
+    WideModulus wide_;
 };
 
 class LaneKernel final : public DigitKernel {
 public:
-    explicit LaneKernel(std::span<const Modulus* const> moduli)
-        : DigitKernel(max_lanes, max_lanes * moduli[0]->radix52().digits, moduli),
-          values_(gather(&Modulus::Radix52::modulus)), scratch_(width()) {
-        for (std::size_t lane = 0; lane < max_lanes; ++lane) {
+    LaneKernel(const VectorUnit& unit, std::span<const Modulus* const> moduli)
+        : DigitKernel(unit, unit.lanes, moduli), values_(gather(&Modulus::InDigits::modulus)),
+          scratch_(width()) {
+        for (std::size_t lane = 0; lane < lanes(); ++lane) {
             inverses_.push_back(modulus(lane).negated_inverse());
         }
     }
 
     void multiply(Limb* out, const Limb* a, const Limb* b) override {
-        ifma::multiply_lanes(out, a, b,
-                             {digits(), values_.data(), inverses_.data(), scratch_.data()});
+        unit().multiply_lanes(out, a, b,
+                              {radix(), values_.data(), inverses_.data(), scratch_.data()});
     }
 
     void look_up(Limb* out, const Words& table, const Indices& indices) const override {
@@ -177,19 +194,18 @@ public:
 
     [[nodiscard]] Words share(const Words& table, std::size_t lane) const override {
         constexpr std::size_t entries = 1U << shared_window;
-        static_assert(entries == 2 * max_lanes); // what one permutation can choose from
-        const std::size_t count = digits();
+        const std::size_t stride = lanes();
+        const std::size_t count = radix().digits;
         Words shared(entries * count);
         for (std::size_t entry = 0; entry < entries; ++entry) {
             const Limb* from = &table[entry * width() + lane];
-            for (std::size_t i = 0; i < count; ++i)
-                shared[i * entries + entry] = from[i * max_lanes];
+            for (std::size_t i = 0; i < count; ++i) shared[i * entries + entry] = from[i * stride];
         }
         return shared;
     }
 
     void look_up_shared(Limb* out, const Words& table, const Indices& indices) const override {
-        ifma::permute_table(out, table.data(), digits(), indices.data());
+        unit().permute_table(out, table.data(), radix().digits, indices.data());
     }
 
 private:
@@ -198,42 +214,56 @@ private:
     Words scratch_;
 };
 
-#endif
-
 } // namespace
 
-Layout single_layout(const Modulus& modulus) {
-    return use_ifma() && modulus.radix52().digits <= ifma::max_digits ? Layout::wide
-                                                                      : Layout::limbs;
+void Kernel::extract_lane(Words& wide, const Words& bundle, std::size_t lane) const {
+    for (std::size_t i = 0; i < width_ / lanes_; ++i) wide[i] = bundle[i * lanes_ + lane];
 }
 
-std::unique_ptr<Kernel> make_kernel([[maybe_unused]] Layout layout,
-                                    std::span<const Modulus* const> moduli) {
+const VectorUnit* vector_unit(const Modulus& modulus) {
+    if (modulus.bits() > longest_modulus || backend() == Backend::portable) return nullptr;
 #if defined(__x86_64__)
-    if (layout == Layout::lanes) return std::make_unique<LaneKernel>(moduli);
-    if (layout == Layout::wide) return std::make_unique<WideKernel>(moduli);
+    return use_ifma() ? &ifma_unit : &avx2_unit;
+#else
+    return nullptr;
 #endif
-    return std::make_unique<LimbKernel>(*moduli[0]);
+}
+
+Layout single_layout(const Modulus& modulus) {
+    return vector_unit(modulus) != nullptr && cycles_of(Layout::wide, modulus).square <
+                                                  cycles_of(Layout::limbs, modulus).square
+               ? Layout::wide
+               : Layout::limbs;
+}
+
+std::size_t lanes_of(Layout layout, const Modulus& modulus) {
+    return layout == Layout::lanes ? vector_unit(modulus)->lanes : 1;
+}
+
+std::unique_ptr<Kernel> make_kernel(Layout layout, std::span<const Modulus* const> moduli) {
+    if (layout == Layout::limbs) {
+        note_running(Implementation::gmp);
+        return std::make_unique<LimbKernel>(*moduli[0]);
+    }
+    const VectorUnit& unit = *vector_unit(*moduli[0]);
+    note_running(unit.implementation);
+    if (layout == Layout::wide) return std::make_unique<WideKernel>(unit, moduli);
+    return std::make_unique<LaneKernel>(unit, moduli);
 }
 
 std::unique_ptr<Kernel> make_kernel(Layout layout, const Modulus& modulus) {
     return make_kernel(layout, std::array{&modulus});
 }
 
-double multiplication_time(Layout layout, const Modulus& modulus) {
-    constexpr double cycles_in_microsecond = 3500;
-    const auto limbs = static_cast<double>(modulus.size());
-    const auto digits = static_cast<double>(modulus.radix52().digits);
-    double cycles = 3.5 * limbs * limbs + 100;
-    if (layout == Layout::wide) cycles = digits * std::max(11.0, digits / 3) + 70;
-    if (layout == Layout::lanes) cycles = 2 * digits * digits + 8 * digits;
-    return cycles / cycles_in_microsecond;
-}
-
-void extract_lane(Words& wide, const Words& bundle, std::size_t lane) {
-    for (std::size_t i = 0; i < bundle.size() / max_lanes; ++i) {
-        wide[i] = bundle[i * max_lanes + lane];
+Cycles cycles_of(Layout layout, const Modulus& modulus) {
+    if (layout == Layout::limbs) {
+        const auto limbs = static_cast<double>(modulus.size());
+        const double product = 4.5 * limbs * limbs + 100;
+        return {product, 0.8 * product};
     }
+    const VectorUnit& unit = *vector_unit(modulus);
+    const auto digits = static_cast<double>(unit.rules.radix_for(modulus.bits()).digits);
+    return (layout == Layout::wide ? unit.wide_cycles : unit.lane_cycles)(digits);
 }
 
 } // namespace pkx::modexp

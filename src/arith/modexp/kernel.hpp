@@ -1,15 +1,12 @@
 // Montgomery arithmetic on one or several numbers at once: all that exponentiation asks of a CPU.
 #pragma once
 
+#include "arith/modexp/vector_unit.hpp"
 #include "arith/modulus.hpp"
 
 #include <memory>
 
 namespace pkx::modexp {
-
-constexpr std::size_t max_lanes = 8;
-/// A table that all lanes share has one entry for each value of this many bits.
-constexpr std::size_t shared_window = 4;
 
 /// Bundles, one after another. A bundle holds a number for each lane, in a kernel's own layout.
 using Words = SecretVector<Limb>;
@@ -45,6 +42,9 @@ public:
         look_up(out, table, indices);
     }
 
+    /// Copies one lane of a bundle to the start of `wide`, a bundle of the wide layout.
+    void extract_lane(Words& wide, const Words& bundle, std::size_t lane) const;
+
 private:
     std::size_t lanes_;
     std::size_t width_;
@@ -52,26 +52,24 @@ private:
 
 enum class Layout {
     limbs, ///< one number, on GMP
-    wide,  ///< one number along IFMA vectors, for the least latency
-    lanes, ///< eight numbers across IFMA vectors, for the most throughput
+    wide,  ///< one number along vectors, for the least latency
+    lanes, ///< several numbers across vectors, for the most throughput
 };
 
-/// The layout for a lone number on the chosen back end. Where it is wide, lanes are available too.
+/// That of the chosen back end. Where it is null, the only layout is limbs.
+[[nodiscard]] const VectorUnit* vector_unit(const Modulus& modulus);
+
+/// The quickest layout for a lone number.
 [[nodiscard]] Layout single_layout(const Modulus& modulus);
 
-[[nodiscard]] constexpr std::size_t lanes_of(Layout layout) {
-    return layout == Layout::lanes ? max_lanes : 1;
-}
+[[nodiscard]] std::size_t lanes_of(Layout layout, const Modulus& modulus);
 
 /// The moduli have one length and must outlive the kernel. The last fills any lanes left over.
 [[nodiscard]] std::unique_ptr<Kernel> make_kernel(Layout layout,
                                                   std::span<const Modulus* const> moduli);
 [[nodiscard]] std::unique_ptr<Kernel> make_kernel(Layout layout, const Modulus& modulus);
 
-/// Roughly how many microseconds one multiplication of bundles takes. It only guides planning.
-[[nodiscard]] double multiplication_time(Layout layout, const Modulus& modulus);
-
-/// Copies one lane of a bundle of lanes into a wide one.
-void extract_lane(Words& wide, const Words& bundle, std::size_t lane);
+/// For one multiplication of bundles.
+[[nodiscard]] Cycles cycles_of(Layout layout, const Modulus& modulus);
 
 } // namespace pkx::modexp

@@ -112,9 +112,10 @@ std::size_t best_window(const Modulus& modulus, std::size_t bits) {
 }
 
 double time_of(Layout layout, const Modulus& modulus, std::size_t squarings, double products) {
-    const double squaring = layout == Layout::wide ? 1 : 0.8;
-    return (squaring * static_cast<double>(squarings) + products) *
-           multiplication_time(layout, modulus);
+    constexpr double cycles_in_microsecond = 3500;
+    const Cycles cycles = cycles_of(layout, modulus);
+    return (cycles.square * static_cast<double>(squarings) + cycles.product * products) /
+           cycles_in_microsecond;
 }
 
 std::size_t fixed_digit_bits(std::size_t bits) {
@@ -165,7 +166,7 @@ Natural spread_windows(const ModularProduct& product) {
 
     Accumulator result(*wide);
     for (std::size_t left = divide_rounding_up(shape_of(product).bits, shared_window); left > 0;) {
-        const std::size_t count = std::min(left, max_lanes);
+        const std::size_t count = std::min(left, lanes->lanes());
         left -= count;
         Accumulator windows(*lanes);
         multiply_entries(windows, *lanes, tables, &Kernel::look_up_shared,
@@ -175,7 +176,7 @@ Natural spread_windows(const ModularProduct& product) {
                          });
         for (std::size_t lane = count; lane-- > 0;) {
             result.square(shared_window);
-            result.multiply([&](Words& out) { extract_lane(out, windows.value(), lane); });
+            result.multiply([&](Words& out) { lanes->extract_lane(out, windows.value(), lane); });
         }
     }
     return std::move(wide->leave(result.value(), 1)[0]);
@@ -183,8 +184,9 @@ Natural spread_windows(const ModularProduct& product) {
 
 double spread_windows_time(const Modulus& modulus, Shape shape) {
     const std::size_t positions = divide_rounding_up(shape.bits, shared_window);
-    const std::size_t in_lanes = (divide_rounding_up(shape.powers, max_lanes) << shared_window) +
-                                 divide_rounding_up(positions, max_lanes) * shape.powers;
+    const std::size_t lanes = lanes_of(Layout::lanes, modulus);
+    const std::size_t in_lanes = (divide_rounding_up(shape.powers, lanes) << shared_window) +
+                                 divide_rounding_up(positions, lanes) * shape.powers;
     return time_of(Layout::lanes, modulus, 0, static_cast<double>(in_lanes)) +
            time_of(Layout::wide, modulus, shape.bits, static_cast<double>(positions));
 }
@@ -205,6 +207,13 @@ std::vector<Natural> FixedBase::raise(Bundle products) const {
     return kernel->leave(
         raise_tables(*kernel, tables_, &Kernel::look_up_shared, shared_window, digit_bits_, digit),
         products.size());
+}
+
+double FixedBase::making_time(Layout layout, const Modulus& modulus, std::size_t bits) {
+    const std::size_t digits = divide_rounding_up(bits, fixed_digit_bits(bits));
+    const std::size_t tables = divide_rounding_up(digits, lanes_of(layout, modulus));
+    return time_of(single_layout(modulus), modulus, bits, 0) +
+           time_of(layout, modulus, 0, static_cast<double>(tables << shared_window));
 }
 
 double FixedBase::raise_time(Layout layout, const Modulus& modulus, std::size_t bits) {

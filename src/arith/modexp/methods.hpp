@@ -22,8 +22,8 @@ using Bundle = std::span<const ModularProduct* const>;
 [[nodiscard]] std::vector<Natural> interleave(Layout layout, Bundle products);
 [[nodiscard]] double interleave_time(Layout layout, const Modulus& modulus, Shape shape);
 
-/// The same for a lone product of several powers, on both IFMA layouts. The lanes multiply out
-/// eight window positions at a time, which leaves only the squarings to be done in sequence.
+/// The same for a lone product of several powers, on both vector layouts. The lanes multiply out
+/// several window positions at a time, which leaves only the squarings to be done in sequence.
 [[nodiscard]] Natural spread_windows(const ModularProduct& product);
 [[nodiscard]] double spread_windows_time(const Modulus& modulus, Shape shape);
 
@@ -36,6 +36,8 @@ public:
     [[nodiscard]] Layout layout() const { return layout_; }
     /// Each product is a lone power of the base. Any thread may call.
     [[nodiscard]] std::vector<Natural> raise(Bundle products) const;
+    [[nodiscard]] static double making_time(Layout layout, const Modulus& modulus,
+                                            std::size_t bits);
     [[nodiscard]] static double raise_time(Layout layout, const Modulus& modulus, std::size_t bits);
 
 private:

@@ -19,8 +19,9 @@ constexpr std::size_t most_fixed_bases = 8;
 constexpr double least_saving = 20;
 
 bool spreading_pays(const Modulus& modulus, Shape shape) {
-    return single_layout(modulus) == Layout::wide &&
-           spread_windows_time(modulus, shape) < interleave_time(Layout::wide, modulus, shape);
+    return vector_unit(modulus) != nullptr &&
+           spread_windows_time(modulus, shape) <
+               interleave_time(single_layout(modulus), modulus, shape);
 }
 
 double lone_time(const Modulus& modulus, Shape shape) {
@@ -38,14 +39,47 @@ std::vector<Natural> evaluate_in_lanes(Bundle bundle) {
     return interleave(Layout::lanes, bundle);
 }
 
-/// Whether `count` products finish sooner in bundles than singly.
-bool lanes_pay(const Modulus& modulus, std::size_t count, std::size_t threads, double in_lanes,
-               double alone) {
-    const auto rounds = [&](std::size_t tasks) {
-        return static_cast<double>(divide_rounding_up(tasks, threads));
-    };
-    return single_layout(modulus) == Layout::wide &&
-           rounds(divide_rounding_up(count, max_lanes)) * in_lanes < rounds(count) * alone;
+/// A layout, and how long it takes over some products.
+struct Choice {
+    Layout layout;
+    double time;
+};
+
+double rounds(std::size_t tasks, std::size_t threads) {
+    return static_cast<double>(divide_rounding_up(tasks, threads));
+}
+
+/// Whether `count` products finish sooner in bundles than singly. `time_of` a layout is one task's.
+template <class TimeOf>
+Choice choose_layout(const Modulus& modulus, std::size_t count, std::size_t threads,
+                     const TimeOf& time_of) {
+    const Layout single = single_layout(modulus);
+    const Choice singly{single, rounds(count, threads) * time_of(single)};
+    if (vector_unit(modulus) == nullptr) return singly;
+    const std::size_t bundles = divide_rounding_up(count, lanes_of(Layout::lanes, modulus));
+    const Choice bundled{Layout::lanes, rounds(bundles, threads) * time_of(Layout::lanes)};
+    return bundled.time < singly.time ? bundled : singly;
+}
+
+double task_time(Layout layout, const Modulus& modulus, Shape shape) {
+    return layout == Layout::lanes ? interleave_time(layout, modulus, shape)
+                                   : lone_time(modulus, shape);
+}
+
+Choice choose_without_tables(const ModularProduct& sample, std::size_t count, std::size_t threads) {
+    return choose_layout(*sample.modulus, count, threads, [&](Layout layout) {
+        return task_time(layout, *sample.modulus, shape_of(sample));
+    });
+}
+
+/// For powers of one base, with the time to make its tables.
+Choice choose_with_tables(const ModularProduct& sample, std::size_t count, std::size_t threads) {
+    const std::size_t bits = shape_of(sample).bits;
+    Choice choice = choose_layout(*sample.modulus, count, threads, [&](Layout layout) {
+        return FixedBase::raise_time(layout, *sample.modulus, bits);
+    });
+    choice.time += FixedBase::making_time(choice.layout, *sample.modulus, bits);
+    return choice;
 }
 
 Bundle take(Bundle& from, std::size_t most) {
@@ -69,8 +103,8 @@ public:
             }
         }
         for (auto& [base, products] : lone) {
-            // Tables cost about as much as one power, so the second power repays them.
-            if (products.size() > 1 && products.size() * most_fixed_bases >= batch.size()) {
+            if (products.size() * most_fixed_bases >= batch.size() &&
+                tables_pay(products, lone.size())) {
                 by_base_.push_back({std::move(products), nullptr});
             } else {
                 for (const ModularProduct* product : products) add_by_shape(*product);
@@ -114,15 +148,22 @@ private:
         by_shape_[{product.modulus->bits(), shape.powers, shape.bits}].push_back(&product);
     }
 
+    /// Supposes that each of the `bases` has as many powers. Without tables, they share bundles.
+    [[nodiscard]] bool tables_pay(Bundle powers, std::size_t bases) const {
+        const std::size_t threads_each = std::max<std::size_t>(threads_ / bases, 1);
+        return powers.size() > 1 &&
+               rounds(bases, threads_) *
+                       choose_with_tables(*powers[0], powers.size(), threads_each).time <
+                   choose_without_tables(*powers[0], bases * powers.size(), threads_).time;
+    }
+
     void tabulate(CommonBase& common) const {
-        const Modulus& modulus = *common.products[0]->modulus;
-        const auto& [base, exponent] = common.products[0]->powers[0];
-        const bool in_lanes =
-            lanes_pay(modulus, common.products.size(), threads_,
-                      FixedBase::raise_time(Layout::lanes, modulus, exponent.bits),
-                      FixedBase::raise_time(Layout::wide, modulus, exponent.bits));
-        common.tables = std::make_unique<FixedBase>(
-            in_lanes ? Layout::lanes : single_layout(modulus), modulus, base, exponent.bits);
+        const ModularProduct& sample = *common.products[0];
+        const auto& [base, exponent] = sample.powers[0];
+        const std::size_t threads_each = std::max<std::size_t>(threads_ / by_base_.size(), 1);
+        const Layout layout =
+            choose_with_tables(sample, common.products.size(), threads_each).layout;
+        common.tables = std::make_unique<FixedBase>(layout, *sample.modulus, base, exponent.bits);
     }
 
     void plan_fixed_bases() {
@@ -136,7 +177,7 @@ private:
             const double time =
                 FixedBase::raise_time(tables->layout(), *first.modulus, shape_of(first).bits);
             for (Bundle rest = common.products; !rest.empty();) {
-                tasks_.push_back({take(rest, lanes_of(tables->layout())), time,
+                tasks_.push_back({take(rest, lanes_of(tables->layout(), *first.modulus)), time,
                                   [tables](Bundle bundle) { return tables->raise(bundle); }});
             }
         }
@@ -145,16 +186,17 @@ private:
     void plan_alike(Bundle products) {
         const Modulus& modulus = *products[0]->modulus;
         const Shape shape = shape_of(*products[0]);
-        const double in_lanes = interleave_time(Layout::lanes, modulus, shape);
-        const double alone = lone_time(modulus, shape);
+        const std::size_t lanes = vector_unit(modulus) != nullptr ? vector_unit(modulus)->lanes : 1;
         // Decided a round at a time, in which each thread would take one bundle.
         while (!products.empty()) {
-            Bundle round = take(products, threads_ * max_lanes);
-            const bool bundled = lanes_pay(modulus, round.size(), threads_, in_lanes, alone);
+            Bundle round = take(products, threads_ * lanes);
+            const Layout layout = choose_without_tables(*round[0], round.size(), threads_).layout;
             while (!round.empty()) {
-                tasks_.push_back(bundled && round.size() > 1
-                                     ? Task{take(round, max_lanes), in_lanes, evaluate_in_lanes}
-                                     : Task{take(round, 1), alone, evaluate_lone});
+                tasks_.push_back(
+                    layout == Layout::lanes && round.size() > 1
+                        ? Task{take(round, lanes), task_time(layout, modulus, shape),
+                               evaluate_in_lanes}
+                        : Task{take(round, 1), lone_time(modulus, shape), evaluate_lone});
             }
         }
     }

@@ -6,14 +6,15 @@
 namespace pkx::hashed_elgamal {
 namespace {
 
-constexpr std::array<Limb, 1> one{1};
 constexpr std::array<Limb, 1> two{2};
+
+[[noreturn]] void refuse_key() {
+    throw damaged("the secret key does not hold two different safe primes of the right size");
+}
 
 /// Every well-formed key passes, so the verdict says nothing about one.
 void require(ct::Mask condition) {
-    if (!ct::declassify(condition)) {
-        throw damaged("the secret key does not hold two different safe primes of the right size");
-    }
+    if (!ct::declassify(condition)) refuse_key();
 }
 
 ct::Mask has_length(LimbView a, std::size_t bits) {
@@ -39,6 +40,12 @@ Modulus product_of(const Modulus& p, const Modulus& q) {
     return {n, 2 * p.bits()};
 }
 
+Natural inverse_of(const Modulus& q, const Modulus& p) {
+    std::optional<Natural> inverse = p.invert(p.reduce(q.value()));
+    if (!inverse) refuse_key();
+    return std::move(*inverse);
+}
+
 } // namespace
 
 SecretBytes generate_secret_key(const Parameters& parameters, Rng& rng, Progress& progress) {
@@ -58,14 +65,7 @@ Receiver::Receiver(const Parameters& parameters, ByteView secret_key)
 Receiver::Receiver(const Parameters& parameters, ByteView secret_key, Rng rng)
     : parameters_(parameters), p_(load_half(parameters, secret_key, rng)),
       q_(load_half(parameters, secret_key.subspan(parameters.prime_size()), rng)),
-      n_(product_of(p_.prime, q_.prime)) {
-    check_primes();
-    const Modulus& p = p_.prime;
-    const Natural p_minus_2 = p.negate(p.reduce(two));
-    const ModularProduct by_fermat{&p, {{q_.prime.value(), {p_minus_2, p.bits()}}}};
-    q_inverse_ = std::move(modular_products({&by_fermat, 1})[0]);
-    require(is_equal(p.multiply(q_inverse_, q_.prime.value()), one));
-}
+      n_(product_of(p_.prime, q_.prime)), q_inverse_(inverse_of(q_.prime, p_.prime)) {}
 
 Receiver::Half Receiver::load_half(const Parameters& parameters, ByteView prime, Rng& rng) {
     const std::size_t bits = parameters.prime_bits();
@@ -92,6 +92,7 @@ void Receiver::check_primes() const {
 }
 
 Buffer Receiver::public_key() const {
+    check_primes();
     const auto raise = [](const Half& half) {
         return ModularProduct{&half.prime, {{half.g, {half.x, half.prime.bits()}}}};
     };

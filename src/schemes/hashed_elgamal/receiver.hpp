@@ -13,9 +13,11 @@ namespace pkx::hashed_elgamal {
 
 class Receiver final : public RawDecapsulator {
 public:
+    /// Checks only what the arithmetic relies on: a key file has a checksum against damage, and
+    /// factors that are not prime just give wrong secrets.
     Receiver(const Parameters& parameters, ByteView secret_key);
 
-    /// n, g and u.
+    /// n, g and u. It tests the primes, since others will encrypt to the result.
     [[nodiscard]] Buffer public_key() const;
     [[nodiscard]] std::vector<RawDecapsulation>
     decapsulate(std::span<const ByteView> ciphertexts) const override;

@@ -204,10 +204,20 @@ TEST_CASE("a damaged secret key is refused") {
     do {
         mpz_nextprime(unsafe.get_mpz_t(), unsafe.get_mpz_t());
     } while (unsafe % 4 != 3);
-    for (const mpz_class& bad : Integers{0, 7, p - 1, p + 2, p + 4, p / 2, unsafe, primes[1]}) {
+    for (const mpz_class& bad : Integers{0, 7, p - 1, p + 2, p / 2, primes[1]}) {
         for (const Integers& pair : {Integers{bad, primes[1]}, Integers{primes[1], bad}}) {
             CHECK(fault_of([&] { Receiver(parameters, secret_key(parameters, pair, 0)); }) ==
                   Fault::bad_input);
+        }
+    }
+    // A key of the right form loads and runs whatever its factors, but gives no public key.
+    const Bytes ciphertext(parameters.ciphertext_size(), 1);
+    for (const mpz_class& bad : Integers{p + 4, unsafe, two_to(1024) - 1}) {
+        for (const Integers& pair : {Integers{bad, primes[1]}, Integers{primes[1], bad}}) {
+            const Receiver receiver(parameters, secret_key(parameters, pair, 0));
+            CHECK(receiver.decapsulate(std::array{ByteView(ciphertext)}).at(0).secret.size() ==
+                  parameters.element_size());
+            CHECK(fault_of([&] { (void)receiver.public_key(); }) == Fault::bad_input);
         }
     }
     // Safe primes of the right length, but their product is short.

@@ -1,8 +1,8 @@
 #include "arith/modexp/methods.hpp"
-#include "support/moduli.hpp"
-#include "support/test.hpp"
+#include "support/kernel_bounds.hpp"
 
 #include <deque>
+#include <numeric>
 
 namespace pkx::test {
 namespace {
@@ -21,9 +21,14 @@ std::vector<mpz_class> extreme_values(const mpz_class& m, Rng& rng) {
             random_integer(rng, 2 * bits)};
 }
 
-std::vector<Layout> available_layouts() {
-    if (!use_ifma()) return {Layout::limbs};
-    return {Layout::limbs, Layout::wide, Layout::lanes};
+std::vector<std::pair<Backend, Layout>> available_layouts() {
+    std::vector<std::pair<Backend, Layout>> layouts{{Backend::portable, Layout::limbs}};
+    for (const Backend backend : available_backends()) {
+        if (backend == Backend::portable) continue;
+        layouts.emplace_back(backend, Layout::wide);
+        layouts.emplace_back(backend, Layout::lanes);
+    }
+    return layouts;
 }
 
 /// A batch, the memory that it refers to, and the answers by mpz_powm.
@@ -50,7 +55,7 @@ public:
     }
 
     void check_on_every_machine() const {
-        for (const Backend backend : {Backend::portable, available_backends().back()}) {
+        for (const Backend backend : available_backends()) {
             for (const std::size_t threads : {1, 2, 7}) {
                 INFO(name_of(backend) << " on " << threads);
                 const ScopedSettings scope(backend, threads);
@@ -90,6 +95,30 @@ TEST_CASE("modular arithmetic agrees with GMP on extreme values") {
     }
 }
 
+TEST_CASE("exactly the numbers coprime to a modulus have inverses") {
+    const Modulus modulus(std::array<Limb, 1>{255}, 8);
+    for (Limb a = 0; a < 255; ++a) {
+        const std::optional<Natural> inverse = modulus.invert(std::array{a});
+        CHECK(inverse.has_value() == (std::gcd(a, 255) == 1));
+        if (inverse) CHECK(integer(*inverse) * a % 255 == 1);
+    }
+}
+
+TEST_CASE("the AVX2 kernels carry through full digits, and keep to their bound") {
+    if (available_backends().back() == Backend::portable) return;
+    const ScopedSettings scope(Backend::avx2, 1);
+    check_kernel_bounds();
+}
+
+TEST_CASE("a modulus too long for the vector kernels is left to GMP") {
+    Problems problems;
+    const Modulus* modulus = problems.modulus(two_to(modexp::longest_modulus + 1) - 3);
+    CHECK(modexp::vector_unit(*modulus) == nullptr);
+    for (unsigned i = 0; i < 4; ++i)
+        problems.add(modulus, {problems.power(two_to(9000) - i, 5, 3)});
+    problems.check_on_every_machine();
+}
+
 TEST_CASE("every layout agrees with GMP on extreme values, with a different modulus in each lane") {
     Rng rng = seeded(2);
     const std::size_t bits = GENERATE(from_range(lengths));
@@ -102,10 +131,11 @@ TEST_CASE("every layout agrees with GMP on extreme values, with a different modu
                                    problems.power(m - 2, rng.u64() % 4, 2)});
         }
     }
-    for (const Layout layout : available_layouts()) {
-        INFO(bits << " bits, layout " << static_cast<int>(layout));
-        // A stride of 7 mixes the moduli, and leaves a lane empty.
-        const std::size_t stride = std::min<std::size_t>(7, lanes_of(layout));
+    for (const auto& [backend, layout] : available_layouts()) {
+        INFO(bits << " bits, " << name_of(backend) << ", layout " << static_cast<int>(layout));
+        const ScopedSettings scope(backend, 1);
+        // An odd stride mixes the moduli, and leaves a lane empty.
+        const std::size_t stride = (lanes_of(layout, *problems.batch[0].modulus) - 1) | 1;
         for (std::size_t first = 0; first < problems.batch.size(); first += stride) {
             std::vector<const ModularProduct*> bundle;
             std::vector<Natural> expected;
@@ -152,7 +182,11 @@ TEST_CASE("a lone product of many powers is right however it is spread") {
     }
     problems.add(modulus, powers);
     problems.check_on_every_machine();
-    if (use_ifma()) CHECK(modexp::spread_windows(problems.batch[0]) == problems.expected[0]);
+    for (const auto& [backend, layout] : available_layouts()) {
+        if (layout != Layout::lanes) continue;
+        const ScopedSettings scope(backend, 1);
+        CHECK(modexp::spread_windows(problems.batch[0]) == problems.expected[0]);
+    }
 }
 
 TEST_CASE("many powers of one base are right") {
@@ -166,6 +200,12 @@ TEST_CASE("many powers of one base are right") {
     while (exponents.size() < count) exponents.push_back(random_integer(rng, bits));
     for (const mpz_class& exponent : exponents) {
         problems.add(modulus, {{base, {problems.keep(exponent, bits), bits}}});
+    }
+    for (const auto& [backend, layout] : available_layouts()) {
+        const ScopedSettings scope(backend, 1);
+        const modexp::FixedBase tables(layout, *modulus, base, bits);
+        CHECK(tables.raise(std::array{&std::as_const(problems.batch[2])}).at(0) ==
+              problems.expected[2]);
     }
     problems.check_on_every_machine();
 }
