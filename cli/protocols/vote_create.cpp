@@ -56,7 +56,7 @@ std::size_t safe_threshold(std::size_t trustees) {
     return std::min(trustees, (trustees + 3) / 2);
 }
 
-void warn_of_weak_rules(const vote::Rules& rules, const Arguments& arguments) {
+void warn_of_weak_rules(const vote::Rules& rules, std::size_t voters) {
     const std::size_t trustees = rules.trustees.size();
     const std::string remedy = "name four trustees, of whom any three can open";
     if (trustees == 1) warn("a single trustee can read every ballot", remedy);
@@ -65,8 +65,14 @@ void warn_of_weak_rules(const vote::Rules& rules, const Arguments& arguments) {
              "totals, and so a vote",
              "raise it by one, or " + remedy);
     }
-    if (arguments.has("quorum") && rules.quorum < 3) {
-        warn("a total of fewer than three ballots gives them away", "raise the quorum");
+    if (trustees > 1 && rules.threshold == trustees) {
+        note("it takes all " + std::to_string(trustees) +
+             " trustees to open, so one who is absent or loses their state stops the count; to "
+             "spare one safely, " +
+             remedy);
+    }
+    if (rules.quorum < std::min<std::size_t>(3, voters)) {
+        warn("a total of fewer than three ballots gives them away", "give --quorum 3, or more");
     }
 }
 
@@ -111,7 +117,7 @@ void create_election(const Arguments& arguments) {
         vote::Election::create(scheme, printable(arguments.value("question").value()), roster, rng,
                                load_rules(arguments, roster.size()));
     BoardFolder(arguments).create(election);
-    if (election.has_trustees()) warn_of_weak_rules(election.rules(), arguments);
+    if (election.has_trustees()) warn_of_weak_rules(election.rules(), election.size());
     note("made a board for " + std::to_string(election.size()) +
          " voters; give everyone its ID, by a channel that they trust");
     note(std::string("next, each ") +

@@ -90,10 +90,11 @@ void cast_with_trustees(const Arguments& arguments, Participant& voter, Rng& rng
     note("that is all for a voter; once the trustees have opened, anyone can run 'pkx vote count'");
 }
 
-[[noreturn]] void refuse_with_sets(const Error& objection, std::span<const Digest> sets) {
+[[noreturn]] void refuse_with_sets(const Error& objection, std::span<const vote::Offer> sets) {
     std::string choices;
-    for (const Digest& set : sets) {
-        choices += (choices.empty() ? "--ballots " : " or --ballots ") + to_hex(set);
+    for (const auto& [id, contents] : sets) {
+        choices += (choices.empty() ? "--ballots " : " or --ballots ") + to_hex(id) + " (" +
+                   contents + ")";
     }
     throw Error(objection.fault(), objection.cause(),
                 objection.remedy() + "; to go on regardless, add " + choices);

@@ -224,7 +224,10 @@ def test_by_default_no_one_trustee_can_get_two_totals(pkx):
     for count, threshold in ((2, 2), (3, 3), (4, 3), (5, 4)):
         people = [f"--{role}={name}.pub" for role in ("voter", "trustee") for name in NAMES[:count]]
         create = ("vote", "create", "--question=?", "--max=1", *people)
-        assert "warning" not in pkx(*create, count).stderr
+        said = pkx(*create, count).stderr
+        assert "can get two totals" not in said
+        assert (f"it takes all {count} trustees" in said) == (threshold == count)
+        assert ("warning" in said) == ("fewer than three ballots" in said) == (count == 3)
         assert pkx.json("vote", "status", "--json", count)["threshold"] == threshold
     said = pkx(*create, "--threshold=3", "--quorum=1", "weak").stderr
     assert "can get two totals" in said

@@ -138,8 +138,10 @@ def test_one_trustee_cannot_leave_a_ballot_out(voted):
     plant(eager=cai().opening(*cai().first_pile(VOTERS)))
     said = voted.step("open", "ben", code=2)
     assert "begun by trustee 3 (cai)), which has too few closings" in said
+    short, whole = offered_sets(said)
+    assert f"{short} (3 ballots, without voter 5 (eve)) or --ballots {whole} (4 ballots)" in said
     for name in ("ben", "ann"):
-        voted.step("open", name, "--ballots", offered_sets(said)[1])
+        voted.step("open", name, "--ballots", whole)
     left_out = {"few": "(cai): it lists fewer ballots", "eager": "(cai): it is of other ballots"}
     assert voted.count(left_out)["cast"] == 4
 
@@ -226,8 +228,10 @@ def test_a_trustee_cannot_revive_an_earlier_closing(voted):
     plant(eager=cai().opening(*cai().first_pile(VOTERS)))
     said = voted.step("open", "ben", code=2)
     assert "begun by trustee 3 (cai)), which leaves out voter 5 (eve)" in said
+    short, whole = offered_sets(said)
+    assert f"{short} (3 ballots, without voter 5 (eve)) or --ballots {whole} (4 ballots)" in said
     for name in ("ben", "ann"):
-        voted.step("open", name, "--ballots", offered_sets(said)[1])
+        voted.step("open", name, "--ballots", whole)
     assert voted.count({"eager": "a second set that was agreed on"})["cast"] == 4
 
 

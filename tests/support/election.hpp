@@ -37,7 +37,7 @@ public:
     }
     vote::Standing open(std::size_t trustee, Rng& rng) {
         vote::Ledger seen = ledger();
-        const auto refuse = [](const Error& error, std::span<const Digest> /*sets*/) -> Digest {
+        const auto refuse = [](const Error& error, std::span<const vote::Offer> /*sets*/) {
             throw error;
         };
         return vote::open(seen, keys[trustee].secret_key, states[trustee], outlet(), refuse, rng);

@@ -87,12 +87,13 @@ BallotList Review<G>::choose(const NamedSet& named, const Refuse& refuse) {
     const Error error = found.value_or(
         Error(Fault::usage, "the set that you named is not a valid set of ballots on this board",
               "compare boards with the other trustees"));
-    std::vector<Digest> ids;
+    std::vector<Offer> offers;
     for (const BallotList& ballots : choices) {
         const Digest id = ballots.id(ceremony_.id());
-        if (can_work_on(ballots) && std::ranges::count(ids, id) == 0) ids.push_back(id);
+        if (!can_work_on(ballots) || std::ranges::count(offers, id, &Offer::id) != 0) continue;
+        offers.push_back({id, contents_of(ballots)});
     }
-    if (!ids.empty()) refuse(error, ids);
+    if (!offers.empty()) refuse(error, offers);
     throw Error(error);
 }
 
@@ -168,6 +169,14 @@ std::string Review<G>::doubts_of_ballots() const {
     }
     for (const std::string& name : ledger_.unread()) add_doubt(doubts, name + " cannot be read");
     return doubts;
+}
+
+template <ProtocolGroup G>
+std::string Review<G>::contents_of(const BallotList& ballots) const {
+    std::vector<std::size_t> voters;
+    for (const Entry* ballot : left_out_by(ballots)) voters.push_back(ballot->post.author);
+    return std::to_string(ballots.size()) + " ballots" +
+           (voters.empty() ? "" : ", without " + election().describe(voters));
 }
 
 template <ProtocolGroup G>

@@ -41,6 +41,8 @@ private:
     [[nodiscard]] std::string doubts_of_begun(std::span<const BallotList> begun) const;
     [[nodiscard]] std::string doubts_of_openings() const;
     [[nodiscard]] std::string doubts_of_ballots() const;
+    /// A cheat may have made the list, so whoever is offered it must see whom it leaves out.
+    [[nodiscard]] std::string contents_of(const BallotList& ballots) const;
     [[nodiscard]] std::string describe(const BallotList& ballots) const;
 
     const G& group_;

@@ -34,8 +34,14 @@ struct Standing {
     std::optional<Result> result;
 };
 
+/// A set of ballots that a trustee could name.
+struct Offer {
+    Digest id;
+    std::string contents; ///< as in "3 ballots, without voter 5 (eve)"
+};
+
 /// Throws the objection, and tells the person how to name one of these sets of ballots despite it.
-using Refuse = std::function<void(const Error& objection, std::span<const Digest> sets)>;
+using Refuse = std::function<void(const Error& objection, std::span<const Offer> sets)>;
 
 /// The digest, in hex, of the set of ballots that the person insists on, if any.
 using NamedSet = std::optional<std::string>;
