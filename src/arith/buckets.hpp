@@ -2,6 +2,7 @@
 #pragma once
 
 #include "arith/modulus.hpp"
+#include "core/parallel.hpp"
 
 namespace pkx {
 
@@ -25,8 +26,36 @@ inline SignedDigit digit_of(const Scalar& scalar, std::size_t window, std::size_
     return {is_negative.select((Limb{1} << width) - value, value), is_negative};
 }
 
-/// The sum of factor_at(i) times term i, for each i below count. `arithmetic` holds the terms, and
-/// offers identity(), add_term(sum, i, is_negative), add(sum, other) and shift(sum, bits).
+/// The sum of digits[i] times term first + i.
+template <class Arithmetic>
+typename Arithmetic::Sum window_sum_vartime(const Arithmetic& arithmetic, std::size_t first,
+                                            std::span<const std::int16_t> digits,
+                                            std::size_t width) {
+    using Sum = typename Arithmetic::Sum;
+    // The buckets outgrow a core's own cache. Bucket 0 stays empty.
+    constexpr std::size_t ahead = 2;
+    std::vector<Sum> buckets((std::size_t{1} << (width - 1)) + 1, arithmetic.identity());
+    for (std::size_t i = 0; i < digits.size(); ++i) {
+        const Sum* next = &buckets[std::abs(digits[std::min(i + ahead, digits.size() - 1)])];
+        for (std::size_t line = 0; line < sizeof(Sum); line += 64) {
+            __builtin_prefetch(reinterpret_cast<const char*>(next) + line);
+        }
+        const int digit = digits[i];
+        if (digit != 0) arithmetic.add_term(buckets[std::abs(digit)], first + i, digit < 0);
+    }
+    // Bucket b is in the running sum b times.
+    Sum sum = arithmetic.identity();
+    Sum running = arithmetic.identity();
+    for (std::size_t b = buckets.size() - 1; b > 0; --b) {
+        arithmetic.add(running, buckets[b]);
+        arithmetic.add(sum, running);
+    }
+    return sum;
+}
+
+/// The sum of factor_at(i) times term i, for each i below count, on all cores. `arithmetic` holds
+/// the terms, and offers identity(), add_term(sum, i, is_negative), add(sum, other) and
+/// shift(sum, bits).
 template <class Arithmetic, class FactorAt>
 typename Arithmetic::Sum bucket_sum_vartime(const Arithmetic& arithmetic, std::size_t count,
                                             const FactorAt& factor_at) {
@@ -37,39 +66,36 @@ typename Arithmetic::Sum bucket_sum_vartime(const Arithmetic& arithmetic, std::s
         most_bits = std::max(most_bits, factor_at(i).bits());
         all_bits += factor_at(i).bits();
     }
+    // The windows alone keep four threads evenly busy. For more, the terms are cut into slices too.
+    const std::size_t slices = divide_rounding_up(thread_count(), 4);
     // A term costs an addition in each of its windows, and a bucket two dearer ones.
     const auto cost = [&](std::size_t width) {
-        return all_bits / width + window_count(most_bits, width) * (std::size_t{3} << (width - 1));
+        return all_bits / slices / width +
+               window_count(most_bits, width) * (std::size_t{3} << (width - 1));
     };
     std::size_t width = 2;
     while (width < 15 && cost(width + 1) < cost(width)) ++width;
 
     const std::size_t windows = window_count(most_bits, width);
-    std::vector<std::int16_t> digits(windows * count);
-    for (std::size_t i = 0; i < count; ++i) {
-        const Scalar& factor = factor_at(i);
-        for (std::size_t window = 0; window < window_count(factor.bits(), width); ++window) {
+    std::vector<Sum> sums(windows * slices);
+    const Microseconds each(0.2 * static_cast<double>(count) / static_cast<double>(slices));
+    parallel_for(sums.size(), each, [&](std::size_t task) {
+        const std::size_t window = task / slices;
+        const std::size_t first = count * (task % slices) / slices;
+        std::vector<std::int16_t> digits(count * (task % slices + 1) / slices - first);
+        for (std::size_t i = 0; i < digits.size(); ++i) {
+            const Scalar& factor = factor_at(first + i);
+            if (window >= window_count(factor.bits(), width)) continue;
             const auto [magnitude, is_negative] = digit_of(factor, window, width);
-            digits[window * count + i] =
-                static_cast<std::int16_t>(is_negative.select(0 - magnitude, magnitude));
+            digits[i] = static_cast<std::int16_t>(is_negative.select(0 - magnitude, magnitude));
         }
-    }
+        sums[task] = window_sum_vartime(arithmetic, first, digits, width);
+    });
 
     Sum result = arithmetic.identity();
-    std::vector<Sum> buckets;
-    for (std::size_t window = windows; window-- > 0;) {
-        buckets.assign(std::size_t{1} << (width - 1), arithmetic.identity());
-        for (std::size_t i = 0; i < count; ++i) {
-            const int digit = digits[window * count + i];
-            if (digit != 0) arithmetic.add_term(buckets[std::abs(digit) - 1], i, digit < 0);
-        }
-        arithmetic.shift(result, width);
-        // Bucket b is in the running sum b + 1 times.
-        Sum running = arithmetic.identity();
-        for (std::size_t b = buckets.size(); b-- > 0;) {
-            arithmetic.add(running, buckets[b]);
-            arithmetic.add(result, running);
-        }
+    for (std::size_t task = sums.size(); task-- > 0;) {
+        if (task % slices == slices - 1) arithmetic.shift(result, width);
+        arithmetic.add(result, sums[task]);
     }
     return result;
 }

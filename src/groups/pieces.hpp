@@ -10,6 +10,8 @@ namespace pkx {
 constexpr std::size_t most_powers_with_tables = 32;
 /// More would save little, and take memory.
 constexpr std::size_t most_powers_in_buckets = std::size_t{1} << 17;
+/// From here, the buckets' windows are worth sharing among the cores.
+constexpr std::size_t least_powers_in_shared_buckets = 1024;
 
 /// Cuts the products into pieces of at most `most_powers`, in numbers that keep every thread busy,
 /// and multiplies together what evaluate(piece) gives for each.
@@ -50,6 +52,25 @@ products_in_pieces(const G& group, std::span<const Product<typename G::Element>>
         result = group.multiply(result, values[i]);
     }
     return results;
+}
+
+/// For an `evaluate` that sums in buckets. Those cost more for each power the fewer the powers, and
+/// use every core by themselves, so a long product is cut only to bound the memory.
+template <class G, class Evaluate>
+std::vector<typename G::Element>
+products_in_buckets(const G& group, std::span<const Product<typename G::Element>> batch,
+                    const Evaluate& evaluate) {
+    if (batch.size() != 1 || batch[0].size() < least_powers_in_shared_buckets) {
+        return products_in_pieces(group, batch, most_powers_in_buckets, evaluate);
+    }
+    auto result = group.identity();
+    std::span rest(batch[0]);
+    for (auto left = divide_rounding_up(rest.size(), most_powers_in_buckets); left > 0; --left) {
+        const std::size_t size = rest.size() / left;
+        result = group.multiply(result, evaluate(rest.first(size)));
+        rest = rest.subspan(size);
+    }
+    return {std::move(result)};
 }
 
 } // namespace pkx

@@ -1,5 +1,6 @@
 #include "groups/ristretto255.hpp"
 
+#include "core/long_vector.hpp"
 #include "core/observation.hpp"
 #include "groups/pieces.hpp"
 
@@ -108,9 +109,8 @@ Ristretto255::products(std::span<const Product<Element>> batch) const {
 
 std::vector<Ristretto255::Element>
 Ristretto255::products_vartime(std::span<const Product<Element>> batch) const {
-    return products_in_pieces(*this, batch, most_powers_in_buckets, [&](auto powers) {
-        return evaluate(powers, ristretto::sum_vartime);
-    });
+    return products_in_buckets(
+        *this, batch, [&](auto powers) { return evaluate(powers, ristretto::sum_vartime); });
 }
 
 SecretBytes Ristretto255::coordinates(const Element& a) {
@@ -136,7 +136,8 @@ Bytes Ristretto255::encode_list(std::span<const Element> list) {
 std::optional<std::vector<Ristretto255::Element>> Ristretto255::decode_list(ByteView bytes,
                                                                             std::size_t count) {
     if (count > bytes.size() || bytes.size() != list_size(count)) return std::nullopt;
-    std::vector<Element> list(count);
+    auto list = vector_with_room<Element>(count);
+    while (list.size() < count) list.emplace_back(Unassigned{});
     std::atomic<bool> valid = true;
     for_each_encoding(count, [&](std::size_t i) {
         if (!valid) return;

@@ -8,11 +8,15 @@
 namespace pkx {
 
 class Ristretto255 {
+    struct Unassigned {};
+
 public:
     /// The identity, until assigned.
     class Element {
     public:
-        Element() = default;
+        Element() : point_(ristretto::identity()) {}
+        /// It touches no memory, and so leaves a list's pages to the threads that fill them.
+        explicit Element(Unassigned /*tag*/) {}
         Element(const Element&) = default;
         Element& operator=(const Element&) = default;
         ~Element() { wipe({reinterpret_cast<std::uint8_t*>(&point_), sizeof point_}); }
@@ -21,7 +25,7 @@ public:
         friend class Ristretto255;
         explicit Element(const ristretto::Point& point) : point_(point) {}
 
-        ristretto::Point point_ = ristretto::identity();
+        ristretto::Point point_;
     };
 
     /// Full length: half of it would leave only 2^63 work.

@@ -181,7 +181,7 @@ std::vector<Torus::Element> Torus::products(std::span<const Product<Element>> ba
 }
 
 std::vector<Torus::Element> Torus::products_vartime(std::span<const Product<Element>> batch) const {
-    return products_in_pieces(*this, batch, most_powers_in_buckets, [&](auto powers) {
+    return products_in_buckets(*this, batch, [&](auto powers) {
         if (powers.size() < least_powers_for_buckets) {
             return evaluate(powers, tower::product_vartime);
         }

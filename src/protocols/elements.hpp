@@ -50,23 +50,33 @@ bool equal_vartime(const G& group, const typename G::Element& a, const typename 
     return group.equal(a, b).bits() != 0;
 }
 
+/// Joins `start`, which must be neutral, with term(i) for each i below count, on all cores.
+template <class Value, class Join, class Term>
+Value fold_all(std::size_t count, Microseconds each, const Value& start, const Join& join,
+               const Term& term) {
+    constexpr std::size_t run = 512;
+    std::vector<Value> parts(divide_rounding_up(count, run));
+    parallel_for(parts.size(), Microseconds(each.count() * run), [&](std::size_t r) {
+        Value part = start;
+        for (std::size_t i = r * run; i < std::min(count, (r + 1) * run); ++i) {
+            part = join(part, term(i));
+        }
+        parts[r] = std::move(part);
+    });
+    Value result = start;
+    for (const Value& part : parts) result = join(result, part);
+    return result;
+}
+
 /// The product of every `stride`th element from `first`, on all cores.
 template <ProtocolGroup G>
 typename G::Element multiply_all(const G& group, const Elements<G>& list, std::size_t first,
                                  std::size_t stride) {
-    const std::size_t run = 512 * stride;
-    Elements<G> parts(divide_rounding_up(list.size(), run), group.identity());
-    parallel_for(parts.size(), Microseconds(group.power_cost().count() * 4), [&](std::size_t r) {
-        const std::size_t end = std::min(list.size(), first + (r + 1) * run);
-        auto part = group.identity();
-        for (std::size_t i = first + r * run; i < end; i += stride) {
-            part = group.multiply(part, list[i]);
-        }
-        parts[r] = std::move(part);
-    });
-    auto result = group.identity();
-    for (const auto& part : parts) result = group.multiply(result, part);
-    return result;
+    return fold_all(
+        divide_rounding_up(list.size() - first, stride),
+        Microseconds(group.power_cost().count() / 128), group.identity(),
+        [&](const auto& a, const auto& b) { return group.multiply(a, b); },
+        [&](std::size_t i) -> const auto& { return list[first + i * stride]; });
 }
 
 /// Long enough to hide the cost of handing out a task, and short enough to share a small list.

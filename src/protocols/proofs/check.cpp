@@ -9,11 +9,14 @@ namespace {
 
 template <ProtocolGroup G>
 typename G::Element product_of_checks(const G& group, std::span<const Check<G>> checks) {
+    std::size_t count = 0;
+    for (const Check<G>& check : checks) count += check.exponents.size();
     Product<typename G::Element> powers;
+    powers.reserve(count);
     for (const Check<G>& check : checks) {
-        for (std::size_t i = 0; i < check.bases.size(); ++i) {
-            powers.push_back({check.bases[i], check.exponents[i]});
-        }
+        auto exponent = check.exponents.begin();
+        for (const auto* base : check.borrowed) powers.push_back({*base, *exponent++});
+        for (const auto& base : check.bases) powers.push_back({base, *exponent++});
     }
     return product_vartime(group, powers);
 }

@@ -12,6 +12,8 @@ template <ProtocolGroup G>
 struct Check {
     Elements<G> bases;
     std::vector<Scalar> exponents;
+    /// More bases, too many to copy, which must outlive it. Their exponents come first.
+    std::vector<const typename G::Element*> borrowed;
 };
 
 /// 128 bits, from a generator that no prover can predict.

@@ -1,5 +1,6 @@
 #include "protocols/proofs/knowledge.hpp"
 
+#include "core/long_vector.hpp"
 #include "groups/ristretto255.hpp"
 #include "groups/torus.hpp"
 
@@ -20,7 +21,8 @@ Scalar knowledge_challenge(const ScalarField& field, const Digest& statement, By
 std::vector<Scalar> progression(const ScalarField& field, const Scalar& first, const Scalar& c,
                                 std::size_t count) {
     constexpr std::size_t run = 1024;
-    std::vector<Scalar> terms(count);
+    auto terms = vector_with_room<Scalar>(count + 2); // a check adds two
+    terms.resize(count);
     terms[0] = first;
     Scalar leap = c;
     for (std::size_t i = 1; i < run && count > run; i *= 2) leap = field.multiply(leap, leap);
@@ -66,8 +68,8 @@ Check<G> check_knowledge(const G& group, const Context& context, const Ciphertex
     Rng rng = Rng::system();
     const Scalar weight = random_weight(field, rng);
     Check<G> check{{}, progression(field, field.multiply(weight, c), c, list.size())};
-    check.bases.reserve(list.size() + 2);
-    for (std::size_t i = 0; i < list.size(); ++i) check.bases.push_back(list.d(i));
+    check.borrowed.reserve(list.size());
+    for (std::size_t i = 0; i < list.size(); ++i) check.borrowed.push_back(&list.d(i));
     check.bases.push_back(group.generator());
     check.exponents.push_back(field.multiply(weight, z));
     check.bases.push_back(group.invert(read_list(group, commitment, 1).front()));

@@ -14,7 +14,8 @@ template <ProtocolGroup G>
                                     const Ciphertexts<G>& list, std::span<const Scalar> k,
                                     Rng& rng);
 
-/// For failures_vartime. Bytes that are no such proof are a bad-input Error.
+/// For failures_vartime; the list must outlive it. Bytes that are no such proof are a bad-input
+/// Error.
 template <ProtocolGroup G>
 [[nodiscard]] Check<G> check_knowledge(const G& group, const Context& context,
                                        const Ciphertexts<G>& list, ByteView proof);

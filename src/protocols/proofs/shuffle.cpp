@@ -1,6 +1,7 @@
 // The names are those of docs/proofs.md, but items count from zero here. Output i is input p(i).
 #include "protocols/proofs/shuffle.hpp"
 
+#include "core/long_vector.hpp"
 #include "groups/ristretto255.hpp"
 #include "groups/torus.hpp"
 #include "protocols/proofs/check.hpp"
@@ -20,16 +21,27 @@ constexpr Microseconds scalar_cost(1);
 
 template <class Make>
 auto make_each(std::size_t count, Microseconds each, Progress& progress, const Make& make) {
-    std::vector<decltype(make(0))> results(count);
+    auto results = vector_with_room<decltype(make(0))>(count);
+    results.resize(count);
     for_each_item(count, each, progress, [&](std::size_t i) { results[i] = make(i); });
     return results;
+}
+
+template <class Item>
+std::vector<Item> copy_of(std::span<const Item> items) {
+    auto copy = vector_with_room<Item>(items.size());
+    copy.assign(items.begin(), items.end());
+    return copy;
 }
 
 /// Bytes that stand for uniform scalars. In this form they can be permuted.
 class WideScalars {
 public:
     WideScalars(const ScalarField& field, std::size_t count, Rng& rng)
-        : field_(field), width_(field.encoded_size() + 16), bytes_(count * width_) {
+        : WideScalars(field, count, rng, field.encoded_size() + 16) {}
+    /// Or for integers of `width` bytes.
+    WideScalars(const ScalarField& field, std::size_t count, Rng& rng, std::size_t width)
+        : field_(field), width_(width), bytes_(count * width_) {
         rng.fill(bytes_);
     }
 
@@ -54,9 +66,9 @@ private:
 };
 
 Scalar inner_product(const ScalarField& field, const Scalars& a, const Scalars& b) {
-    Scalar sum = field.from_u64(0);
-    for (std::size_t i = 0; i < a.size(); ++i) sum = field.add(sum, field.multiply(a[i], b[i]));
-    return sum;
+    return fold_all(a.size(), scalar_cost, field.from_u64(0),
+                    std::bind_front(&ScalarField::add, &field),
+                    [&](std::size_t i) { return field.multiply(a[i], b[i]); });
 }
 
 /// Over every `stride`th base from `first`.
@@ -182,7 +194,7 @@ private:
     }
 
     Ciphertexts<G> reencrypt(const Ciphertexts<G>& input, const Scalars& rho) {
-        Elements<G> list = input.elements;
+        Elements<G> list = copy_of<Element>(input.elements);
         p_.apply(movables_of(list, 2));
         for_each_item(count_, group_.power_cost(), progress_, [&](std::size_t i) {
             list[2 * i] = group_.multiply(list[2 * i], group_.power(g_, rho[i]));
@@ -193,7 +205,7 @@ private:
 
     /// C_p(i) = g^r_p(i) h_i
     Bytes commit_to_permutation(const Scalars& r) {
-        Elements<G> list(generators_.begin() + 1, generators_.end());
+        Elements<G> list = copy_of(std::span<const Element>(generators_).subspan(1));
         p_.undo(movables_of(list, 1));
         for_each_item(count_, group_.power_cost(), progress_, [&](std::size_t j) {
             list[j] = group_.multiply(list[j], group_.power(g_, r[j]));
@@ -230,7 +242,8 @@ private:
             with({g, w.x[2]}, powers_of(generators_, w.v, 1)),
             with({g, minus_w4}, powers_of(output.elements, w.v, 0, 2)),
             with({key_, minus_w4}, powers_of(output.elements, w.v, 1, 2))};
-        Elements<G> list = group_.products(sides);
+        auto list = vector_with_room<Element>(list_equations + count_);
+        std::ranges::move(group_.products(sides), std::back_inserter(list));
         list.resize(list_equations + count_);
         for_each_item(count_, group_.power_cost(), progress_, [&](std::size_t i) {
             list[list_equations + i] =
@@ -281,8 +294,7 @@ bool chain_holds(const G& group, const typename G::Element& h, const Elements<G>
                  const Elements<G>& t, const Scalar& c, const Scalars& zq, const Scalars& zv) {
     const ScalarField& field = group.scalars();
     Rng rng = Rng::system();
-    Scalars weights;
-    while (weights.size() < k.size()) weights.push_back(random_weight(field, rng));
+    const Scalars weights = WideScalars(field, k.size(), rng, sizeof(Challenge)).reduced();
     const Scalars of_k = make_each(k.size(), scalar_cost, Progress::ignored(), [&](std::size_t i) {
         const Scalar own = field.multiply(weights[i], c);
         return i + 1 == k.size() ? own : field.add(own, field.multiply(weights[i + 1], zv[i + 1]));
@@ -328,8 +340,9 @@ bool verify_shuffle_vartime(const G& group, const Context& context, const typena
     const Scalars u = mix_weights(field, statement, count).reduced();
     const Scalar c = mix_challenge(field, statement, k_list, t_list);
     const Elements<G> h = mix_generators(group, context, count, Progress::ignored());
-    Scalar all_u = field.from_u64(1);
-    for (const Scalar& factor : u) all_u = field.multiply(all_u, factor);
+    const Scalar all_u = fold_all(count, scalar_cost, field.from_u64(1),
+                                  std::bind_front(&ScalarField::multiply, &field),
+                                  [&](std::size_t i) -> const Scalar& { return u[i]; });
 
     const Element& g = group.generator();
     const auto over = [&](const Element& a, const Element& b) {

@@ -21,7 +21,7 @@ Error false_step(const std::string& cause) {
 
 /// Tells one ciphertext from every other by its d.
 struct Mark {
-    Digest d;
+    std::array<std::uint64_t, 4> d; ///< its digest, in words that are quick to compare
     std::uint32_t step;
     std::uint32_t index;
 };
@@ -92,17 +92,22 @@ private:
         return List::read(group_, step.list.elements, step.list.count);
     }
 
-    void keep(std::size_t index, List list) {
+    /// Takes the marks and the sum, where they are needed.
+    void note(std::size_t index, const List& list) {
         Node& node = nodes_[index];
         if (!node.step->is_derived() || std::ranges::binary_search(roots_, index)) {
             node.marks.resize(list.size());
             for_each_item(list.size(), Microseconds(0.05), Progress::ignored(), [&](std::size_t i) {
-                node.marks[i] = {digest_of_d(list, i), static_cast<std::uint32_t>(index),
-                                 static_cast<std::uint32_t>(i)};
+                node.marks[i] = {std::bit_cast<decltype(Mark::d)>(digest_of_d(list, i)),
+                                 static_cast<std::uint32_t>(index), static_cast<std::uint32_t>(i)};
             });
         }
-        node.value = node.wanted == Wanted::sum ? List{sum_of(list.elements)} : std::move(list);
+        if (node.wanted == Wanted::sum) node.value = {sum_of(list.elements)};
         progress_.advance(node.step->list.count);
+    }
+
+    void keep(std::size_t index, List list) {
+        if (nodes_[index].wanted == Wanted::list) nodes_[index].value = std::move(list);
     }
 
     [[nodiscard]] Digest digest_of_d(const List& list, std::size_t i) const {
@@ -119,15 +124,16 @@ private:
 
     void take_leaves(std::span<const std::size_t> leaves) {
         std::vector<proofs::Check<G>> checks(leaves.size());
+        std::vector<List> lists(leaves.size()); // the checks borrow from them
         const auto step_at = [&](std::size_t i) -> const Step& { return *nodes_[leaves[i]].step; };
         const auto take = [&](std::size_t i) {
             const Step& step = step_at(i);
             concerning(step.name, [&] {
-                List list = open(nodes_[leaves[i]]);
+                const List& list = lists[i] = open(nodes_[leaves[i]]);
                 if (step.origin == Origin::contribution) {
                     checks[i] = proofs::check_knowledge(group_, step.context(), list, step.proof);
                 }
-                keep(leaves[i], std::move(list));
+                note(leaves[i], list);
             });
         };
         const auto is_long = [&](std::size_t i) {
@@ -140,32 +146,36 @@ private:
             if (is_long(i)) take(i);
         }
         const std::vector<std::size_t> failures = proofs::failures_vartime(group_, checks);
-        if (failures.empty()) return;
-        throw false_step("its proof of knowledge is false: it was altered, or made from the "
-                         "ciphertexts of others")
-            .about(step_at(failures.front()).name);
+        if (!failures.empty()) {
+            throw false_step("its proof of knowledge is false: it was altered, or made from the "
+                             "ciphertexts of others")
+                .about(step_at(failures.front()).name);
+        }
+        for (std::size_t i = 0; i < leaves.size(); ++i) keep(leaves[i], std::move(lists[i]));
     }
 
     void derive(std::size_t index) {
         const Node& node = nodes_[index];
         const Step& step = *node.step;
         List list = open(node);
-        if (step.origin == Origin::sum) {
-            if (list.size() != 1 || list.encoding != gather(node.inputs, Wanted::sum).encoding) {
-                throw false_step("it is not the sum of its inputs");
-            }
-            return keep(index, std::move(list));
+        if (step.origin == Origin::mix) {
+            require_shuffle(step, gather(node.inputs, Wanted::list), list);
+        } else if (list.size() != 1 || list.encoding != gather(node.inputs, Wanted::sum).encoding) {
+            throw false_step("it is not the sum of its inputs");
         }
-        const List input = gather(node.inputs, Wanted::list);
-        if (input.size() != list.size()) {
+        note(index, list);
+        keep(index, std::move(list));
+    }
+
+    void require_shuffle(const Step& step, const List& input, const List& output) const {
+        if (input.size() != output.size()) {
             throw false_step("it takes " + std::to_string(input.size()) + " values and gives " +
-                             std::to_string(list.size()));
+                             std::to_string(output.size()));
         }
-        if (!proofs::verify_shuffle_vartime(group_, step.context(), key_, input, list,
+        if (!proofs::verify_shuffle_vartime(group_, step.context(), key_, input, output,
                                             step.proof)) {
             throw false_step("its proof of shuffle is false, so values may have been replaced");
         }
-        keep(index, std::move(list));
     }
 
     /// Takes the nodes' values.
@@ -182,10 +192,22 @@ private:
     }
 
     void require_distinct(std::span<const std::size_t> indices) const {
-        std::vector<Mark> marks;
-        for (const std::size_t index : indices) {
-            marks.insert(marks.end(), nodes_[index].marks.begin(), nodes_[index].marks.end());
-        }
+        // Equal marks fall in one share. Their number is fixed, so that the error is too.
+        constexpr std::size_t shares = 8;
+        std::size_t count = 0;
+        for (const std::size_t index : indices) count += nodes_[index].marks.size();
+        const Microseconds each(0.1 * static_cast<double>(count) / shares);
+        parallel_for(shares, each, [&](std::size_t share) {
+            std::vector<Mark> marks;
+            for (const std::size_t index : indices) {
+                std::ranges::copy_if(nodes_[index].marks, std::back_inserter(marks),
+                                     [&](const Mark& mark) { return mark.d[0] % shares == share; });
+            }
+            reject_repeats(std::move(marks));
+        });
+    }
+
+    void reject_repeats(std::vector<Mark> marks) const {
         std::ranges::sort(marks, {}, [](const Mark& m) { return std::tie(m.d, m.step, m.index); });
         const auto first = std::ranges::adjacent_find(marks, {}, &Mark::d);
         if (first == marks.end()) return;
