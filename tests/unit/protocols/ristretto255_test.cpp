@@ -114,7 +114,7 @@ TEST_CASE("a product of any length is the power that its logarithms say") {
             sum = field.add(sum, field.multiply(field.from_u64(i), exponents[i]));
         }
         const auto expected = power(group, group.generator(), sum);
-        for (const std::size_t threads : {1, 2}) {
+        for (const std::size_t threads : {1, 2, 9}) { // nine cut the terms into slices
             const ScopedSettings settings(backend(), threads);
             CHECK(equal_vartime(group, product(group, powers), expected));
             CHECK(equal_vartime(group, product_vartime(group, powers), expected));
