@@ -151,7 +151,9 @@ private:
                              "ciphertexts of others")
                 .about(step_at(failures.front()).name);
         }
-        for (std::size_t i = 0; i < leaves.size(); ++i) keep(leaves[i], std::move(lists[i]));
+        // A list that is not kept is wiped, which takes time too.
+        parallel_for(leaves.size(), Microseconds(1),
+                     [&](std::size_t i) { keep(leaves[i], std::move(lists[i])); });
     }
 
     void derive(std::size_t index) {
