@@ -15,6 +15,7 @@ foreach(suite ${suites})
     pkx_compile_in_batches(test_${suite})
     add_test(NAME ${suite} COMMAND test_${suite})
 endforeach()
+target_link_libraries(test_bench PRIVATE pkx_cli)
 set_tests_properties(ifma PROPERTIES SKIP_REGULAR_EXPRESSION "Program skipped")
 target_compile_options(pkx_test_main PRIVATE ${pkx_unoptimised})
 

@@ -19,24 +19,28 @@ Error not_a_report() {
 }
 
 Result result_from(const Json& record) {
-    Result result{record.at("scheme").get<std::string>(), record.at("op").get<std::string>(),
-                  record.value("message_bytes", std::size_t{0})};
+    Result result{{record.at("scheme").get<std::string>(), record.at("op").get<std::string>(),
+                   record.value("message_bytes", std::size_t{0})}};
+    // Reports of pkx 1.0.0 hold the setting where later ones hold what ran.
+    const std::string suffix = record.contains("backend_setting") ? "_setting" : "";
+    const auto backend = record.at("backend" + suffix).get<std::string>();
+    result.setting.backend = Backend::portable;
     for (const Backend each : {Backend::avx2, Backend::avx512}) {
-        if (record.at("backend").get<std::string>() == name_of(each)) result.backend = each;
+        if (backend == name_of(each)) result.setting.backend = each;
     }
-    record.at("threads").get_to(result.threads);
-    record.at("median_ns").get_to(result.median_ns);
+    record.at("threads" + suffix).get_to(result.setting.threads);
+    result.ns = record.at("median_ns").get<double>();
     record.at("min_ns").get_to(result.min_ns);
     record.at("mad_ns").get_to(result.mad_ns);
     record.at("samples").get_to(result.samples);
-    if (result.median_ns <= 0) throw not_a_report();
+    if (result.ns.value() <= 0) throw not_a_report();
     return result;
 }
 
 /// A busy machine moves the median but seldom the minimum, so both must have moved.
 bool is_slower(const Result& a, const Result& b, double tolerance) {
-    return a.median_ns > b.median_ns * (1 + tolerance) && a.min_ns > b.min_ns * (1 + tolerance) &&
-           a.median_ns - b.median_ns > 3 * (a.mad_ns + b.mad_ns);
+    return a.ns.value() > b.ns.value() * (1 + tolerance) && a.min_ns > b.min_ns * (1 + tolerance) &&
+           a.ns.value() - b.ns.value() > 3 * (a.mad_ns + b.mad_ns);
 }
 
 } // namespace
@@ -72,8 +76,9 @@ Comparison EarlierRun::compare(const std::vector<Result>& results, double tolera
         } else if (is_slower(before, now, tolerance)) {
             verdict = "faster";
         }
-        rows.push_back({now.label(), duration_text(before.median_ns), duration_text(now.median_ns),
-                        number_text(now.median_ns / before.median_ns) + 'x', verdict});
+        rows.push_back({now.label(), duration_text(before.ns.value()),
+                        duration_text(now.ns.value()),
+                        number_text(now.ns.value() / before.ns.value()) + 'x', verdict});
     }
     const std::size_t matched = rows.size() - 1;
     if (matched == 0) {

@@ -1,7 +1,7 @@
 // --compare: this run against an earlier one.
 #pragma once
 
-#include "cli/bench/runner.hpp"
+#include "cli/bench/result.hpp"
 #include "core/io.hpp"
 
 #include <map>

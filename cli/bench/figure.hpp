@@ -1,29 +1,37 @@
 // A set of figures in one unit, which prints as a table and draws as a chart.
 #pragma once
 
-#include <optional>
+#include "cli/bench/result.hpp"
+
 #include <span>
-#include <string>
-#include <vector>
 
 namespace pkx::cli {
 
 struct Point {
     std::string series;
-    std::optional<double> ours; ///< empty where pkx has no such method
+    std::optional<Estimate> ours; ///< measured here; empty where it is only quoted
     std::optional<double> published;
     double x = 0;
+    Strength strength;
+    bool is_baseline = false; ///< what was measured is no part of pkx
+
+    /// The series, with its strength if it has one.
+    [[nodiscard]] std::string label() const;
 };
 
 struct Figure {
     std::string title;
     std::string unit; ///< as in "microseconds"
-    /// With one, each series is a curve over x. Without, each point is a bar.
+    /// With one, each series is a curve over x. Without, each point is a row.
     std::string x_label;
     std::vector<Point> points;
 };
 
-/// One panel for each figure.
-[[nodiscard]] std::string chart_svg(const std::string& title, std::span<const Figure> figures);
+/// One figure for each operation: curves over message sizes or threads where those vary.
+[[nodiscard]] std::vector<Figure> figures_of(std::span<const Result> results);
+
+/// The captions, each a paragraph, and then one panel for each figure.
+[[nodiscard]] std::string chart_svg(std::span<const std::string> captions,
+                                    std::span<const Figure> figures);
 
 } // namespace pkx::cli

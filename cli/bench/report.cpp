@@ -13,22 +13,21 @@
 #include <sodium.h>
 
 #include <cmath>
-#include <set>
 #include <thread>
 
 namespace pkx::cli {
 namespace {
 
 std::string backend_text() {
-    return std::string(name_of(backend())) + (use_ifma() ? " with IFMA" : "");
+    return std::string(name_of(backend())) + (use_ifma() ? " (IFMA)" : "");
 }
 
 std::string machine_text() {
-    return "pkx " PKX_VERSION " on " + cpu_name() + ", " + backend_text() + ", " +
-           number_text(core_clock().cycles_per_ns) + " GHz" +
-           (core_clock().counted ? "" : " (estimated)") + "; OpenSSL " +
+    return "pkx " PKX_VERSION " on " + cpu_name() + " with " + backend_text() + " and " +
+           threads_text(thread_count()) + " allowed, " + number_text(core_clock().cycles_per_ns) +
+           " GHz" + (core_clock().counted ? "" : " (estimated)") + "; OpenSSL " +
            OpenSSL_version(OPENSSL_VERSION_STRING) + ", GMP " + gmp_version + ", libsodium " +
-           sodium_version_string();
+           sodium_version_string() + ", libgcrypt " + gcry_check_version(nullptr);
 }
 
 Json machine_json() {
@@ -48,39 +47,89 @@ Json machine_json() {
               {"libsodium", sodium_version_string()}}}};
 }
 
-/// How many times faster than its baseline a result is, if that ran too.
-std::optional<double> speedup(const Result& result, const std::vector<Result>& all) {
-    for (const Result& other : all) {
-        if (other.scheme == result.baseline && other.op == result.op) {
-            return other.median_ns / result.median_ns;
-        }
-    }
-    return std::nullopt;
+/// Null unless the result's baseline ran too.
+const Result* baseline_in(const std::vector<Result>& all, const Result& result) {
+    const auto found = std::ranges::find_if(all, [&](const Result& other) {
+        return other.scheme == result.baseline && other.op == result.op;
+    });
+    return found == all.end() ? nullptr : &*found;
 }
 
-Json or_null(std::optional<double> value) {
-    return value ? Json(*value) : Json();
+std::optional<Estimate> speedup(const Result& result, const std::vector<Result>& all) {
+    const Result* baseline = baseline_in(all, result);
+    return baseline == nullptr ? std::nullopt : std::optional(baseline->ns / result.ns);
 }
+
+/// By operation, and then by strength, with each baseline after the schemes that it is set beside.
+std::vector<Result> side_by_side(const std::vector<Result>& results) {
+    const auto place = [&](const Result& result) {
+        const Result* baseline = baseline_in(results, result);
+        const Result& head = baseline == nullptr ? result : *baseline;
+        return std::tuple(std::ranges::find(results, result.op, &Result::op) - results.begin(),
+                          head.strength.bits, head.strength.resists_quantum,
+                          head.is_baseline ? std::string_view(head.scheme) : "",
+                          result.is_baseline);
+    };
+    std::vector<Result> sorted = results;
+    std::ranges::stable_sort(sorted, {}, place);
+    return sorted;
+}
+
+/// Empty on an idle machine.
+std::string crowding_text(const std::vector<Result>& results) {
+    const bool is_crowded = std::ranges::any_of(
+        results, [](const Result& each) { return each.ran.threads > 1 && each.ns.may_be_less(); });
+    return is_crowded ? "Threads had to wait for a core, which lengthens the times on several "
+                        "threads; an idle machine may do better."
+                      : "";
+}
+
+Json value_or_null(const std::optional<Estimate>& estimate) {
+    return estimate ? Json(estimate->value()) : Json();
+}
+
+Json end_or_null(const std::optional<Estimate>& estimate, double Interval::*end) {
+    const std::optional<Interval> interval = estimate ? estimate->interval() : std::nullopt;
+    return interval ? Json((*interval).*end) : Json();
+}
+
+Json bits_or_null(Strength strength) {
+    return strength.bits != 0 ? Json(strength.bits) : Json();
+}
+
+// In both kinds of record, a new field goes last, where it moves no column of a CSV file.
 
 Json result_records(const std::vector<Result>& results) {
-    const auto rounded = [](double value) { return std::round(value * 1000) / 1000; };
     Json records = Json::array();
     for (const Result& result : results) {
-        const std::optional<double> ratio = speedup(result, results);
+        const std::optional<Estimate> ratio = speedup(result, results);
         records.push_back({{"scheme", result.scheme},
                            {"op", result.op},
-                           {"backend", name_of(result.backend)},
-                           {"threads", result.threads},
-                           {"median_ns", rounded(result.median_ns)},
-                           {"min_ns", rounded(result.min_ns)},
-                           {"mad_ns", rounded(result.mad_ns)},
+                           {"backend", result.ran.names()},
+                           {"threads", result.ran.threads},
+                           {"median_ns", result.ns.value()},
+                           {"min_ns", result.min_ns},
+                           {"mad_ns", result.mad_ns},
                            {"samples", result.samples},
-                           {"cycles", rounded(result.median_ns * core_clock().cycles_per_ns)},
+                           {"cycles", result.ns.value() * core_clock().cycles_per_ns},
                            {"message_bytes", result.message_bytes},
                            {"public_key_bytes", result.public_key_bytes},
                            {"ciphertext_bytes", result.ciphertext_bytes},
                            {"baseline", ratio ? Json(result.baseline) : Json()},
-                           {"speedup", or_null(ratio)}});
+                           {"speedup", value_or_null(ratio)},
+                           {"speedup_low", end_or_null(ratio, &Interval::low)},
+                           {"speedup_high", end_or_null(ratio, &Interval::high)},
+                           {"low_ns", end_or_null(result.ns, &Interval::low)},
+                           {"high_ns", end_or_null(result.ns, &Interval::high)},
+                           {"rounds", result.ns.rounds()},
+                           {"security_bits", bits_or_null(result.strength)},
+                           {"post_quantum", result.strength.resists_quantum},
+                           {"backend_setting", name_of(result.setting.backend)},
+                           {"threads_setting", result.setting.threads}});
+        for (const char* name : {"median_ns", "min_ns", "mad_ns", "cycles", "low_ns", "high_ns"}) {
+            Json& time = records.back()[name];
+            if (!time.is_null()) time = std::round(time.get<double>() * 1000) / 1000;
+        }
     }
     return records;
 }
@@ -94,9 +143,21 @@ Json paper_records(const PaperReport& paper) {
                                {"x_label", figure.x_label},
                                {"x", figure.x_label.empty() ? Json() : Json(point.x)},
                                {"unit", figure.unit},
-                               {"ours", or_null(point.ours)},
-                               {"published", or_null(point.published)}});
+                               {"ours", value_or_null(point.ours)},
+                               {"published", value_or_null(point.published)},
+                               {"low", end_or_null(point.ours, &Interval::low)},
+                               {"high", end_or_null(point.ours, &Interval::high)},
+                               {"security_bits", bits_or_null(point.strength)},
+                               {"is_baseline", point.is_baseline}});
         }
+    }
+    return records;
+}
+
+Json verdict_records(const PaperReport& paper) {
+    Json records = Json::array();
+    for (const auto& [claim, outcome] : paper.verdicts) {
+        records.push_back({{"claim", claim}, {"verdict", outcome_text(outcome)}});
     }
     return records;
 }
@@ -110,43 +171,66 @@ std::string csv_cell(const Json& value) {
     return cell;
 }
 
+std::string strength_text(Strength strength) {
+    if (strength.bits == 0) return "-";
+    return (strength.resists_quantum ? "PQ " : "") + std::to_string(strength.bits);
+}
+
+std::string spread_text(const Result& result) {
+    if (result.samples == 1) return "1 run";
+    const long permille = std::lround(1000 * result.mad_ns / result.ns.value());
+    return std::to_string(permille / 10) + '.' + std::to_string(permille % 10) + '%';
+}
+
+std::string remark_on(const Result& result, const std::vector<Result>& all) {
+    if (const Result* peer = baseline_in(all, result)) {
+        return (result.ns.value() < peer->ns.value()
+                    ? (peer->ns / result.ns).text("x") + " the speed of "
+                    : (result.ns / peer->ns).text("x") + " the time of ") +
+               peer->scheme;
+    }
+    if (result.message_bytes == 0) return "";
+    return size_text(static_cast<double>(result.message_bytes) / result.ns.value() * 1e9) + "/s";
+}
+
 std::string results_table(const std::vector<Result>& results) {
     const auto size = [](std::size_t bytes) {
         return bytes == 0 ? "-" : size_text(static_cast<double>(bytes));
     };
-    std::vector<Row> rows{{"SCHEME", "OP", "BACKEND", "THREADS", "MEDIAN", "MIN", "SPREAD",
-                           "CYCLES", "KEY", "OUTPUT", ""}};
+    std::vector<Row> rows{{"SCHEME", "OP", "ALLOWED", "BACKEND", "THREADS", "BITS", "MEDIAN", "MIN",
+                           "SPREAD", "CYCLES", "KEY", "OUTPUT", ""}};
     for (const Result& result : results) {
-        std::string remark;
-        if (const auto ratio = speedup(result, results)) {
-            remark = number_text(*ratio) + "x the speed of " + result.baseline;
-        } else if (result.message_bytes != 0) {
-            remark = size_text(static_cast<double>(result.message_bytes) / result.median_ns * 1e9) +
-                     "/s";
-        }
-        const long permille = std::lround(1000 * result.mad_ns / result.median_ns);
-        const std::string spread =
-            std::to_string(permille / 10) + '.' + std::to_string(permille % 10) + '%';
-        rows.push_back({result.scheme, result.op, std::string(name_of(result.backend)),
-                        std::to_string(result.threads), duration_text(result.median_ns),
-                        duration_text(result.min_ns), result.samples > 1 ? spread : "1 run",
-                        number_text(result.median_ns * core_clock().cycles_per_ns),
-                        size(result.public_key_bytes), size(result.ciphertext_bytes), remark});
+        const auto [backend, threads] = result.setting;
+        const double ns = result.ns.value();
+        rows.push_back({result.scheme, result.op,
+                        std::string(name_of(backend)) + '/' + std::to_string(threads),
+                        result.ran.names(), std::to_string(result.ran.threads),
+                        strength_text(result.strength), duration_text(ns),
+                        duration_text(result.min_ns), spread_text(result),
+                        number_text(ns * core_clock().cycles_per_ns), size(result.public_key_bytes),
+                        size(result.ciphertext_bytes), remark_on(result, results)});
     }
-    return table_text("lllrrrrrrrl", rows);
+    if (std::ranges::any_of(results,
+                            [](const Result& each) { return each.setting != Setting(); })) {
+        return table_text("llllrrrrrrrrl", rows);
+    }
+    // Without a sweep, the first line of the report says what was allowed.
+    for (Row& row : rows) row.erase(row.begin() + 2);
+    return table_text("lllrrrrrrrrl", rows);
 }
 
 std::string paper_table(const PaperReport& paper) {
-    const auto cell = [](std::optional<double> value) -> std::string {
-        if (!value) return "-";
-        return *value == std::round(*value) ? std::to_string(std::llround(*value))
-                                            : number_text(*value);
+    const auto cell = [](const std::optional<Estimate>& estimate) -> std::string {
+        if (!estimate) return "-";
+        const double value = estimate->value();
+        const bool is_count = estimate->rounds() == 0 && value == std::round(value);
+        return is_count ? std::to_string(std::llround(value)) : estimate->text();
     };
     std::string text = paper.title + '\n';
     for (const Figure& figure : paper.figures) {
-        std::vector<Row> rows{{"", figure.x_label, "pkx", "published"}};
+        std::vector<Row> rows{{"", figure.x_label, "here", "published"}};
         for (const Point& point : figure.points) {
-            rows.push_back({point.series, figure.x_label.empty() ? "" : cell(point.x),
+            rows.push_back({point.label(), figure.x_label.empty() ? "" : cell(point.x),
                             cell(point.ours), cell(point.published)});
         }
         text += '\n' + figure.title + " (" + figure.unit + ")\n" + table_text("lrrr", rows);
@@ -156,42 +240,13 @@ std::string paper_table(const PaperReport& paper) {
     return text;
 }
 
-/// One figure for each operation: curves over message sizes or threads where those vary.
-std::vector<Figure> figures_of(const std::vector<Result>& results) {
-    std::set<Backend> backends;
-    std::set<std::size_t> threads;
-    std::set<std::size_t> sizes{0};
-    for (const Result& result : results) {
-        backends.insert(result.backend);
-        threads.insert(result.threads);
-        sizes.insert(result.message_bytes);
-    }
-    std::vector<Figure> figures;
-    for (const Result& result : results) {
-        const bool by_size = result.message_bytes != 0 && sizes.size() > 2;
-        const bool by_threads = !by_size && threads.size() > 2;
-        auto figure = std::ranges::find(figures, result.op, &Figure::title);
-        if (figure == figures.end()) {
-            figure = figures.insert(figures.end(), {result.op, "median time in microseconds",
-                                                    by_size      ? "message bytes"
-                                                    : by_threads ? "threads"
-                                                                 : ""});
-        }
-        std::string series = result.scheme;
-        if (backends.size() > 1) series += ", " + std::string(name_of(result.backend));
-        if (threads.size() > 1 && !by_threads)
-            series += ", threads: " + std::to_string(result.threads);
-        figure->points.push_back(
-            {series, result.median_ns / 1000, std::nullopt,
-             static_cast<double>(by_size ? result.message_bytes : result.threads)});
-    }
-    return figures;
-}
-
 } // namespace
 
 std::string Report::table() const {
-    return machine_text() + "\n\n" + (paper ? paper_table(*paper) : results_table(results));
+    const std::string crowding = crowding_text(results);
+    return machine_text() + "\n\n" +
+           (paper ? paper_table(*paper) : results_table(side_by_side(results))) +
+           (crowding.empty() ? "" : '\n' + crowding + '\n');
 }
 
 std::string Report::csv() const {
@@ -215,14 +270,17 @@ std::string Report::json() const {
     if (paper) {
         root["paper"] = {{"title", paper->title},
                          {"rows", paper_records(*paper)},
-                         {"findings", paper->findings}};
+                         {"findings", paper->findings},
+                         {"verdicts", verdict_records(*paper)}};
     }
     return print_json(root);
 }
 
 std::string Report::chart() const {
-    if (paper) return chart_svg(paper->title + ' ' + machine_text(), paper->figures);
-    return chart_svg(machine_text(), figures_of(results));
+    std::vector<std::string> captions{machine_text() + ". " + crowding_text(results)};
+    if (!paper) return chart_svg(captions, figures_of(side_by_side(results)));
+    captions.insert(captions.begin(), paper->title);
+    return chart_svg(captions, paper->figures);
 }
 
 } // namespace pkx::cli

@@ -1,5 +1,6 @@
 #include "cli/bench/cases.hpp"
 
+#include "core/scoped_settings.hpp"
 #include "schemes/kem.hpp"
 #include "schemes/registry.hpp"
 #include "schemes/signature.hpp"
@@ -60,33 +61,17 @@ Trial keygen_trial(const Scheme& scheme) {
     auto rng = std::make_shared<Rng>(Rng::system());
     auto keys = std::make_shared<std::optional<KeyPair>>();
     return {[=, &scheme] { *keys = generate_keys(scheme, *rng); },
-            [=, &scheme] {
+            [=] {
                 const bool right = works(keys->value());
-                made_keys.try_emplace(&scheme, std::move(**keys)); // some take seconds to make
+                offer_bench_keys(std::move(**keys)); // some take seconds to make
                 return right;
             }};
 }
 
 template <class State, class Run, class Check>
 std::function<Trial()> keyed(const Scheme& scheme, Run run, Check check) {
-    return [=, &scheme]() -> Trial {
-        auto state = std::make_shared<State>(bench_keys(scheme));
-        return {[=] { std::invoke(run, *state); }, [=] { return std::invoke(check, *state); }};
-    };
-}
-
-/// The standard algorithm that does the same job at about the same size.
-std::string baseline_of(const std::string& scheme, std::string_view op) {
-    if (op == "sign" || op == "verify" || scheme == "ed25519") return "openssl-ed25519";
-    if (scheme.starts_with("hashed-elgamal:")) {
-        const std::size_t colon = scheme.find(':');
-        return "openssl-rsa" + scheme.substr(colon, scheme.find('x') - colon);
-    }
-    if (const std::size_t at = scheme.find("ffdhe"); at != std::string::npos) {
-        return "openssl-ffdh:" + scheme.substr(at + 5);
-    }
-    if (scheme.find("smes:") != std::string::npos) return "openssl-ml-kem:768";
-    return scheme.ends_with("ristretto255") ? "openssl-x25519" : "openssl-ffdh:3072";
+    return
+        [=, &scheme] { return trial_on(std::make_shared<State>(bench_keys(scheme)), run, check); };
 }
 
 /// Overwrites memory that is already there, so that no allocation is timed.
@@ -121,6 +106,10 @@ struct PayloadState {
     [[nodiscard]] bool agrees() const {
         return opened.used == message.size() && opened.bytes == message;
     }
+    bool round_trips() {
+        decrypt();
+        return agrees();
+    }
 
     Rng rng = Rng::system();
     FileKey key = rng.draw<FileKey>();
@@ -131,10 +120,22 @@ struct PayloadState {
 
 } // namespace
 
+Entry Case::entry(Setting setting) const {
+    const ScopedSettings scope(setting.backend, setting.threads);
+    Entry made{subject, prepare()};
+    made.subject.setting = setting;
+    return made;
+}
+
+void offer_bench_keys(KeyPair keys) {
+    const Scheme* scheme = &keys.public_key.scheme();
+    made_keys.try_emplace(scheme, std::move(keys));
+}
+
 const KeyPair& bench_keys(const Scheme& scheme) {
     if (!made_keys.contains(&scheme)) {
         Rng rng = Rng::system();
-        made_keys.emplace(&scheme, generate_keys(scheme, rng));
+        offer_bench_keys(generate_keys(scheme, rng));
     }
     return made_keys.at(&scheme);
 }
@@ -143,9 +144,7 @@ std::vector<Case> scheme_cases(const Scheme& scheme) {
     const SchemeInfo& info = scheme.info();
     std::vector<Case> cases;
     const auto add = [&](const char* op, std::size_t size, std::function<Trial()> prepare) {
-        cases.push_back(
-            {{info.name, op, 0, info.public_key_bytes, size, baseline_of(info.name, op)},
-             std::move(prepare)});
+        cases.push_back({subject_of(info, op, size), std::move(prepare)});
     };
     add("keygen", info.ciphertext_bytes, [&scheme] { return keygen_trial(scheme); });
     if (info.ciphertext_bytes != 0) {
@@ -154,6 +153,7 @@ std::vector<Case> scheme_cases(const Scheme& scheme) {
         add("decap", info.ciphertext_bytes,
             keyed<KemState>(scheme, &KemState::decapsulate, &KemState::agrees));
     }
+    std::ranges::move(stanza_cases(scheme), std::back_inserter(cases));
     if (info.serves(Use::sign)) {
         add("sign", info.signature_bytes,
             keyed<SignatureState>(scheme, &SignatureState::sign, &SignatureState::verify));
@@ -166,25 +166,22 @@ std::vector<Case> scheme_cases(const Scheme& scheme) {
 
 std::vector<Case> payload_cases(std::size_t message_bytes) {
     const auto subject = [&](const char* op) {
-        return Result{std::string(cobblestone::scheme_name), op, message_bytes, 0,
-                      cobblestone::payload_size(message_bytes)};
+        return Subject{std::string(cobblestone::scheme_name), op, message_bytes, 0,
+                       cobblestone::payload_size(message_bytes)};
     };
-    const auto encrypt = [=]() -> Trial {
-        auto state = std::make_shared<PayloadState>(message_bytes);
-        return {[=] { state->encrypt(); },
-                [=] {
-                    state->decrypt();
-                    return state->agrees();
-                }};
+    // The settings of a sweep share one message, which may be large.
+    const auto state = [=, in_use = std::make_shared<std::weak_ptr<PayloadState>>()] {
+        std::shared_ptr<PayloadState> shared = in_use->lock();
+        if (!shared) *in_use = shared = std::make_shared<PayloadState>(message_bytes);
+        return shared;
     };
-    const auto decrypt = [=]() -> Trial {
-        auto state = std::make_shared<PayloadState>(message_bytes);
-        return {[=] { state->decrypt(); }, [=] { return state->agrees(); }};
-    };
-    return {{subject("encrypt"), encrypt}, {subject("decrypt"), decrypt}};
+    return {{subject("encrypt"),
+             [=] { return trial_on(state(), &PayloadState::encrypt, &PayloadState::round_trips); }},
+            {subject("decrypt"),
+             [=] { return trial_on(state(), &PayloadState::decrypt, &PayloadState::agrees); }}};
 }
 
-Trial trial_of(const std::string& scheme, std::string_view op) {
+Entry entry_of(const std::string& scheme, std::string_view op, Setting setting) {
     std::vector<Case> cases = baseline_cases();
     const auto is_wanted = [&](const Case& each) {
         return each.subject.scheme == scheme && each.subject.op == op;
@@ -192,7 +189,7 @@ Trial trial_of(const std::string& scheme, std::string_view op) {
     if (std::ranges::none_of(cases, is_wanted)) cases = scheme_cases(find_scheme(scheme));
     const auto found = std::ranges::find_if(cases, is_wanted);
     if (found == cases.end()) throw std::invalid_argument(scheme + " has no " + std::string(op));
-    return found->prepare();
+    return found->entry(setting);
 }
 
 } // namespace pkx::cli

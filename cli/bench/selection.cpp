@@ -6,6 +6,7 @@
 #include "schemes/registry.hpp"
 
 #include <fnmatch.h>
+#include <strings.h>
 
 #include <set>
 
@@ -22,18 +23,31 @@ void add(std::vector<Case>& to, std::vector<Case> more) {
     std::ranges::move(more, std::back_inserter(to));
 }
 
+std::size_t message_size(const std::string& text) {
+    constexpr std::array<std::pair<const char*, std::size_t>, 7> units{{{"", 1},
+                                                                        {"K", KiB},
+                                                                        {"KiB", KiB},
+                                                                        {"M", MiB},
+                                                                        {"MiB", MiB},
+                                                                        {"G", 1024 * MiB},
+                                                                        {"GiB", 1024 * MiB}}};
+    const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
+    for (const auto& [name, bytes] : units) {
+        if (strcasecmp(text.c_str() + digits, name) != 0) continue;
+        const auto count = parse_whole_number(text.substr(0, digits), largest_message / bytes);
+        if (count && *count != 0) return *count * bytes;
+    }
+    throw Error(Fault::usage, "--size cannot be " + quote(text),
+                "give a whole number of bytes, or of K, M or G as in 64K, from 1 to 1G");
+}
+
 std::vector<Case> all_cases(const Arguments& arguments) {
     std::vector<Case> cases;
     for (const std::string& name : listed_scheme_names())
         add(cases, scheme_cases(find_scheme(name)));
     if (!arguments.has("size")) add(cases, payload_cases(16 * MiB));
     for (const std::string& text : arguments.values("size")) {
-        const auto size = parse_whole_number(text);
-        if (!size || *size == 0 || *size > largest_message) {
-            throw Error(Fault::usage, "--size cannot be " + quote(text),
-                        "give a number of bytes from 1 to 1073741824");
-        }
-        add(cases, payload_cases(*size));
+        add(cases, payload_cases(message_size(text)));
     }
     add(cases, baseline_cases());
     return cases;
@@ -72,10 +86,6 @@ bool has_slow_keys(const Case& each) {
 }
 
 } // namespace
-
-bool is_baseline(const Case& each) {
-    return each.subject.scheme.starts_with("openssl-") || each.subject.scheme.starts_with("gmp-");
-}
 
 std::vector<Case> select_cases(const Arguments& arguments) {
     const std::vector<Case> all = all_cases(arguments);

@@ -9,6 +9,4 @@ namespace pkx::cli {
 /// a usage Error.
 [[nodiscard]] std::vector<Case> select_cases(const Arguments& arguments);
 
-[[nodiscard]] bool is_baseline(const Case& each);
-
 } // namespace pkx::cli

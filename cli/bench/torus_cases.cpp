@@ -41,11 +41,8 @@ std::vector<Case> torus_cases(const Scheme& scheme) {
     const Torus& group = *std::get<const Torus*>(any);
     const auto timing = [&](const char* op, void (TorusState::*run)(),
                             bool (TorusState::*check)()) {
-        return Case{{scheme.name(), op, 0, scheme.info().public_key_bytes, group.encoded_size()},
-                    [=, &group]() -> Trial {
-                        auto state = std::make_shared<TorusState>(group);
-                        return {[=] { std::invoke(run, *state); },
-                                [=] { return std::invoke(check, *state); }};
+        return Case{subject_of(scheme.info(), op, group.encoded_size()), [=, &group] {
+                        return trial_on(std::make_shared<TorusState>(group), run, check);
                     }};
     };
     return {timing("exp", &TorusState::exponentiate, &TorusState::is_shared_secret),

@@ -39,7 +39,7 @@ std::string Observation::names() const {
         if ((implementations >> i & 1) == 0) continue;
         text.append(text.empty() ? "" : "+").append(implementation_names[i]);
     }
-    return text;
+    return text.empty() ? implementation_names[0] : text;
 }
 
 Observation take_observation() {

@@ -30,7 +30,7 @@ struct Observation {
     std::uint32_t implementations = 0; ///< a bit for each
     std::size_t threads = 0;
 
-    /// As in "avx2+libdecaf".
+    /// As in "avx2+libdecaf". Code that notes nothing is portable.
     [[nodiscard]] std::string names() const;
 };
 

@@ -1,12 +1,9 @@
 // The curves of section 5, which time each algorithm from 512 to 4096 bits.
 #include "cli/bench/cases.hpp"
 #include "cli/bench/papers/papers.hpp"
-#include "cli/io/table.hpp"
 #include "core/scoped_settings.hpp"
 #include "groups/safe_prime.hpp"
 #include "schemes/cramer_shoup/cipher.hpp"
-
-#include <map>
 
 namespace pkx::cli {
 namespace {
@@ -97,31 +94,32 @@ constexpr std::array<Algorithm, 5> algorithms{{
      &Exchange::is_opened},
 }};
 
-/// Microseconds at the largest size, by family and operation.
-using Times = std::map<std::pair<std::string_view, std::string_view>, double>;
+std::string scheme_name(const Variant& variant, std::size_t bits) {
+    return std::string(variant.family) + ":ffdhe" + std::to_string(bits);
+}
 
-Times time_curves(Runner& runner, std::vector<Figure>& figures) {
-    const ScopedSettings one_thread(backend(), 1);
+/// One race for each algorithm. It adds a point to each of their figures.
+Times time_size(Runner& runner, std::size_t bits, std::span<Figure> figures) {
+    const Group group(ffdhe_prime(bits));
+    std::vector<std::shared_ptr<Exchange>> exchanges;
+    exchanges.reserve(contenders.size());
+    for (const Contender& each : contenders) {
+        exchanges.push_back(std::make_shared<Exchange>(group, each.variant));
+    }
     Times times;
-    for (const Algorithm& algorithm : algorithms) {
-        Figure figure{std::string(algorithm.title) + ", one thread", "microseconds",
-                      "bits of the prime"};
-        for (const std::size_t bits : sizes) {
-            const Group group(ffdhe_prime(bits));
-            // Rivals run back to back, so that a drifting clock treats them alike.
-            for (const Contender& contender : contenders) {
-                const std::string family(contender.variant.family);
-                Exchange exchange(group, contender.variant);
-                const Trial trial{[&] { (exchange.*algorithm.run)(); },
-                                  [&] { return (exchange.*algorithm.check)(); }};
-                const std::string scheme = family + ":ffdhe" + std::to_string(bits);
-                const double time = runner.median_ns(scheme, algorithm.op, trial) / 1000;
-                figure.points.push_back({family, time, {}, static_cast<double>(bits)});
-                times[{contender.variant.family, algorithm.op}] = time;
-            }
+    for (std::size_t a = 0; a < algorithms.size(); ++a) {
+        const Algorithm& algorithm = algorithms[a];
+        std::vector<Entry> entries;
+        for (std::size_t c = 0; c < contenders.size(); ++c) {
+            entries.push_back({{scheme_name(contenders[c].variant, bits), algorithm.op},
+                               trial_on(exchanges[c], algorithm.run, algorithm.check)});
         }
-        std::ranges::stable_sort(figure.points, {}, &Point::series);
-        figures.push_back(std::move(figure));
+        for (const Result& result : runner.race(entries).results) {
+            const std::string family = result.scheme.substr(0, result.scheme.find(':'));
+            figures[a].points.push_back({family, result.ns / 1000, {}, static_cast<double>(bits)});
+            times.results.push_back(result);
+        }
+        std::ranges::stable_sort(figures[a].points, {}, &Point::series);
     }
     return times;
 }
@@ -131,52 +129,58 @@ struct Claim {
     Variant parent, fast;
     const char* op;
     const char* words;
-    double least, most;
+    Interval speed;
     std::optional<double> published;
 };
 
-void judge_claims(const Times& times, PaperReport& report) {
-    constexpr double noise = 1.1;
-    constexpr double any = 1e9;
+void judge_claims(const Times& times, std::size_t bits, PaperReport& report) {
+    constexpr double a_tenth_more = 1.1;
+    constexpr Interval slower{0, 1 / a_tenth_more};
+    constexpr Interval same{1 / a_tenth_more, a_tenth_more};
+    constexpr Interval faster{a_tenth_more};
     const std::array<Claim, 10> claims{{
-        {short_form, fast_short, "make-key", "makes keys more slowly", 0, 1 / noise, {}},
-        {short_form, fast_short, "encrypt", "encrypts in the same time", 1 / noise, noise, 1},
-        {short_form, fast_short, "verify", "verifies in the same time", 1 / noise, noise, 1},
-        {short_form, fast_short, "recover", "recovers the message faster", noise, any, {}},
-        {short_form, fast_short, "decrypt", "decrypts faster in all", noise, any, {}},
-        {linear, fast_linear, "make-key", "makes keys faster", noise, any, {}},
-        {linear, fast_linear, "encrypt", "encrypts in the same time", 1 / noise, noise, 1},
-        {linear, fast_linear, "verify", "verifies in the same time", 1 / noise, noise, 1},
-        {linear, fast_linear, "recover", "recovers the message about twice as fast", 1.7, 2.3, 2},
-        {linear, fast_linear, "decrypt", "decrypts faster in all", noise, any, {}},
+        {short_form, fast_short, "make-key", "makes keys more slowly", slower, {}},
+        {short_form, fast_short, "encrypt", "encrypts in the same time", same, 1},
+        {short_form, fast_short, "verify", "verifies in the same time", same, 1},
+        {short_form, fast_short, "recover", "recovers the message faster", faster, {}},
+        {short_form, fast_short, "decrypt", "decrypts faster in all", faster, {}},
+        {linear, fast_linear, "make-key", "makes keys faster", faster, {}},
+        {linear, fast_linear, "encrypt", "encrypts in the same time", same, 1},
+        {linear, fast_linear, "verify", "verifies in the same time", same, 1},
+        {linear, fast_linear, "recover", "recovers the message about twice as fast", {1.7, 2.3}, 2},
+        {linear, fast_linear, "decrypt", "decrypts faster in all", faster, {}},
     }};
-    Figure figure{"Each Fast scheme against its parent, at 4096 bits", "times the speed"};
+    Figure figure{"Each Fast scheme against its parent, at " + std::to_string(bits) + " bits",
+                  "times the speed"};
     for (const Claim& claim : claims) {
         const std::string family(claim.fast.family);
-        const double ratio =
-            times.at({claim.parent.family, claim.op}) / times.at({claim.fast.family, claim.op});
+        const Estimate ratio = times.of(scheme_name(claim.parent, bits), claim.op) /
+                               times.of(scheme_name(claim.fast, bits), claim.op);
         figure.points.push_back({family + ' ' + claim.op, ratio, claim.published});
-        const bool holds = ratio >= claim.least && ratio <= claim.most;
-        report.findings.push_back("That " + family + ' ' + claim.words +
-                                  (holds ? " holds" : " does not hold") +
-                                  " here: " + number_text(ratio) + " times the speed of " +
-                                  std::string(claim.parent.family) + '.');
+        report.judge(family + ' ' + claim.words, ratio.lies_within(claim.speed),
+                     ratio.text() + " times the speed of " + std::string(claim.parent.family));
     }
     report.figures.push_back(std::move(figure));
 }
 
-Figure against_counts(Runner& runner) {
-    Figure figure{"Whole KEM operations at 3072 bits, against the paper's count of mpz_powm calls",
-                  "times the speed"};
-    const double power = runner.median_ns("gmp-powm:3072", "exp", trial_of("gmp-powm:3072", "exp"));
+Figure against_counts(Runner& runner, std::size_t bits) {
+    const std::string powm = "gmp-powm:" + std::to_string(bits);
+    std::vector<Entry> entries{entry_of(powm, "exp")};
     for (const Contender& contender : contenders) {
-        const std::string family(contender.variant.family);
-        const std::string scheme = family + ":ffdhe3072";
+        for (const char* op : {"encap", "decap"}) {
+            entries.push_back(entry_of(scheme_name(contender.variant, bits), op));
+        }
+    }
+    const Times times = runner.race(entries);
+    Figure figure{"Whole KEM operations at " + std::to_string(bits) +
+                      " bits, against the paper's count of mpz_powm calls",
+                  "times the speed"};
+    for (const Contender& contender : contenders) {
         for (const auto& [op, count] :
              {std::pair("encap", contender.to_encrypt), std::pair("decap", contender.to_decrypt)}) {
-            figure.points.push_back(
-                {family + ' ' + op,
-                 count * power / runner.median_ns(scheme, op, trial_of(scheme, op))});
+            const Estimate& ours = times.of(scheme_name(contender.variant, bits), op);
+            figure.points.push_back({std::string(contender.variant.family) + ' ' + op,
+                                     times.of(powm, "exp") * count / ours});
         }
     }
     return figure;
@@ -184,16 +188,25 @@ Figure against_counts(Runner& runner) {
 
 } // namespace
 
-PaperReport cramer_shoup_paper(Runner& runner) {
-    runner.expect(contenders.size() * (sizes.size() * algorithms.size() + 2) + 1);
+PaperReport cramer_shoup_paper(Runner& runner, Coverage coverage) {
+    const ScopedSettings one_thread(backend(), 1);
+    const bool is_whole = coverage == Coverage::whole;
     PaperReport report{"Lafourcade, Robert and Sow, \"Fast Short and Fast Linear Cramer-Shoup\" "
                        "(GMP, on a machine that it does not name)"};
-    const Times times = time_curves(runner, report.figures);
-    judge_claims(times, report);
-    report.figures.push_back(against_counts(runner));
+    for (const Algorithm& each : algorithms) {
+        report.figures.push_back(
+            {std::string(each.title) + ", one thread", "microseconds", "bits of the prime"});
+    }
+    const auto chosen = std::span(sizes).first(is_whole ? sizes.size() : 2);
+    Times largest;
+    for (const std::size_t bits : chosen) largest = time_size(runner, bits, report.figures);
+    judge_claims(largest, chosen.back(), report);
+    report.figures.push_back(against_counts(runner, is_whole ? 3072 : 2048));
     report.findings.insert(
         report.findings.end(),
-        {"A difference of under a tenth counts as none.",
+        {"The claims are tested at " + std::to_string(chosen.back()) +
+             " bits, and everything runs on one thread. A difference of under a tenth counts as "
+             "none.",
          "The paper gives its times only as plots, so the published figures are the ratios that "
          "its text states.",
          "pkx makes a Fast key with the same powers as its parent's. In short-cs, verification and "

@@ -2,9 +2,7 @@
 #include "cli/bench/cases.hpp"
 #include "cli/bench/papers/papers.hpp"
 #include "cli/io/table.hpp"
-#include "core/scoped_settings.hpp"
-
-#include <map>
+#include "schemes/registry.hpp"
 
 namespace pkx::cli {
 namespace {
@@ -12,13 +10,6 @@ namespace {
 constexpr std::array<std::size_t, 4> digit_counts{1, 2, 4, 8};
 /// Table 3: the speed-up over CRT-RSA with t digits on t cores.
 constexpr std::array<std::pair<std::size_t, double>, 2> published{{{2, 1.86}, {4, 3.56}}};
-
-/// The nanoseconds of one decapsulation, by back end, threads and digits.
-using Times = std::map<std::tuple<Backend, std::size_t, std::size_t>, double>;
-
-std::string threads_text(std::size_t threads) {
-    return std::to_string(threads) + (threads == 1 ? " thread" : " threads");
-}
 
 /// Past two threads for each digit, more have nothing to do.
 std::vector<std::size_t> thread_counts() {
@@ -31,91 +22,118 @@ std::vector<std::size_t> thread_counts() {
 
 /// The portable back end shows what the digits give without SIMD lanes.
 std::vector<Backend> backends() {
-    if (!use_ifma()) return {backend()};
+    if (backend() == Backend::portable) return {backend()};
     return {backend(), Backend::portable};
 }
 
-Times time_decapsulations(Runner& runner, std::size_t bits) {
-    Times times;
-    for (const std::size_t digits : digit_counts) {
-        const std::string scheme =
-            "hashed-elgamal:" + std::to_string(bits) + 'x' + std::to_string(digits);
-        runner.announce(scheme + ": making keys");
-        const Trial trial = trial_of(scheme, "decap");
-        for (const Backend each : backends()) {
-            for (const std::size_t threads : thread_counts()) {
-                const ScopedSettings settings(each, threads);
-                times[{each, threads, digits}] = runner.median_ns(scheme, "decap", trial);
-            }
-        }
+std::vector<Setting> settings() {
+    std::vector<Setting> all;
+    for (const Backend each : backends()) {
+        for (const std::size_t threads : thread_counts()) all.push_back({each, threads});
     }
-    return times;
+    return all;
 }
 
-void add_size(Runner& runner, std::size_t bits, PaperReport& report) {
-    const std::string size = std::to_string(bits);
-    const std::string rsa_name = "openssl-rsa:" + size;
-    const double rsa = runner.median_ns(rsa_name, "decap", trial_of(rsa_name, "decap"));
-    const Times times = time_decapsulations(runner, bits);
+/// Every decapsulation at one size of modulus, timed in one race.
+class Decapsulations {
+public:
+    Decapsulations(Runner& runner, std::size_t bits) : size_(std::to_string(bits)) {
+        runner.announce(scheme(1) + ": making keys");
+        const ByteView primes = bench_keys(find_scheme(scheme(1))).secret_key.bytes();
+        std::vector<Entry> entries{entry_of("openssl-rsa:" + size_, "decap", {backend(), 1})};
+        for (const std::size_t digits : digit_counts) {
+            offer_bench_keys(complete_keys(find_scheme(scheme(digits)), to_secret_bytes(primes)));
+            for (const Setting& setting : settings()) {
+                entries.push_back(entry_of(scheme(digits), "decap", setting));
+            }
+        }
+        times_ = runner.race(entries);
+    }
 
+    [[nodiscard]] Estimate over_rsa(std::size_t digits, Setting setting) const {
+        return times_.results.front().ns / time(digits, setting);
+    }
+    [[nodiscard]] Estimate over_plain(std::size_t digits, Setting setting) const {
+        return time(1, {setting.backend, 1}) / time(digits, setting);
+    }
+
+private:
+    [[nodiscard]] std::string scheme(std::size_t digits) const {
+        return "hashed-elgamal:" + size_ + 'x' + std::to_string(digits);
+    }
+    [[nodiscard]] const Estimate& time(std::size_t digits, Setting setting) const {
+        return times_.of(scheme(digits), "decap", setting);
+    }
+
+    std::string size_;
+    Times times_;
+};
+
+void add_figures(const Decapsulations& times, const std::string& size, PaperReport& report) {
     Figure over_rsa{"Decryption against OpenSSL's RSA, at " + size + " bits (Table 3)",
                     "times the speed", "digits, t"};
     Figure over_plain{"Decryption against t = 1 on one thread, at " + size + " bits (Table 2)",
                       "times the speed", "digits, t"};
-    for (const auto& [key, time] : times) {
-        const auto& [each, threads, digits] = key;
-        const std::string series = std::string(name_of(each)) + ", " + threads_text(threads);
-        const auto x = static_cast<double>(digits);
-        over_rsa.points.push_back({series, rsa / time, {}, x});
-        over_plain.points.push_back({series, times.at({each, 1, 1}) / time, {}, x});
+    for (const Setting& setting : settings()) {
+        const std::string series =
+            std::string(name_of(setting.backend)) + ", " + threads_text(setting.threads);
+        for (const std::size_t digits : digit_counts) {
+            const auto x = static_cast<double>(digits);
+            over_rsa.points.push_back({series, times.over_rsa(digits, setting), {}, x});
+            over_plain.points.push_back({series, times.over_plain(digits, setting), {}, x});
+        }
     }
     for (const std::size_t digits : digit_counts) {
         const auto x = static_cast<double>(digits);
         over_plain.points.push_back({"in theory, t cores", {}, x, x});
     }
-
-    const std::vector<std::size_t> counts = thread_counts();
     for (const auto& [digits, speed_up] : published) {
         over_rsa.points.push_back({"t cores", {}, speed_up, static_cast<double>(digits)});
-        const std::size_t threads = std::min(digits, counts.back());
-        std::string finding = "At " + size + " bits with t = " + std::to_string(digits) + " on " +
-                              threads_text(threads) + ", the paper's " + number_text(speed_up) +
-                              " times RSA";
+    }
+    report.figures.insert(report.figures.end(), {over_rsa, over_plain});
+}
+
+void add_findings(const Decapsulations& times, const std::string& size, PaperReport& report) {
+    for (const auto& [digits, speed_up] : published) {
+        const std::size_t threads = std::min(digits, thread_counts().back());
         for (const Backend each : backends()) {
-            const double ours = rsa / times.at({each, threads, digits});
-            finding += std::string(each == backend() ? "" : " and") +
-                       (ours >= speed_up ? " is reached by " : " is not reached by ") +
-                       std::string(name_of(each)) + " (" + number_text(ours) + ')';
+            const Estimate ours = times.over_rsa(digits, {each, threads});
+            report.judge(size + "-bit decryption with t = " + std::to_string(digits) + " on " +
+                             threads_text(threads) + " of " + std::string(name_of(each)) +
+                             " reaches " + number_text(speed_up) + " times RSA's speed",
+                         ours.lies_within({speed_up}), ours.text() + " times");
         }
-        report.findings.push_back(finding + '.');
     }
     const std::size_t most = digit_counts.back();
     report.findings.push_back(
         "At " + size + " bits, t = " + std::to_string(most) + " is " +
-        number_text(times.at({backend(), 1, 1}) / times.at({backend(), 1, most})) +
+        times.over_plain(most, {backend(), 1}).text() +
         " times as fast as t = 1 with no second thread, since the digits share their squarings.");
-    report.figures.insert(report.figures.end(), {over_rsa, over_plain});
 }
 
 } // namespace
 
-PaperReport hashed_elgamal_paper(Runner& runner) {
+PaperReport hashed_elgamal_paper(Runner& runner, Coverage coverage) {
     constexpr std::array<std::size_t, 2> sizes{2048, 3072};
-    runner.expect(sizes.size() *
-                  (1 + digit_counts.size() * backends().size() * thread_counts().size()));
     PaperReport report{
         "Kim, Ji, Jong, Kim and Kim, \"Possibility of decryption speed-up by parallel "
         "processing in CCA secure hashed ElGamal\" (OpenSSL, on a 3.6 GHz Core i7-7700)"};
-    for (const std::size_t bits : sizes) add_size(runner, bits, report);
+    for (const std::size_t bits : std::span(sizes).first(coverage == Coverage::whole ? 2 : 1)) {
+        const Decapsulations times(runner, bits);
+        add_figures(times, std::to_string(bits), report);
+        add_findings(times, std::to_string(bits), report);
+    }
     if (thread_count() < digit_counts.back()) {
         report.findings.push_back("The paper's speed-up of about t needs t cores; this run had " +
                                   threads_text(thread_count()) + '.');
     }
+    report.findings.emplace_back("The two published ratios are those in the paper's text, which "
+                                 "gives them no size. It leaves out hashing and takes the two "
+                                 "primes in turn; pkx's times include hashing, and its first "
+                                 "two threads take a prime each.");
     report.findings.emplace_back(
-        "The two published ratios are those in the paper's text, which gives them no size. It "
-        "leaves "
-        "out hashing and takes the two primes in turn; pkx's times include hashing, and its first "
-        "two threads take a prime each.");
+        "RSA runs on one thread, with the best instructions that OpenSSL "
+        "finds, whatever pkx's back end. Both keys are loaded beforehand.");
     return report;
 }
 

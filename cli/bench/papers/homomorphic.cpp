@@ -5,6 +5,7 @@
 #include "cli/calc/link.hpp"
 #include "cli/calc/table_files.hpp"
 #include "cli/io/table.hpp"
+#include "core/scoped_settings.hpp"
 #include "protocols/calc/conversion.hpp"
 #include "protocols/calc/owner.hpp"
 #include "protocols/calc/servers.hpp"
@@ -46,53 +47,51 @@ mpq_class variance_of(const Words& values) {
 /// A batch of values under same-r, with both servers' halves of each conversion.
 class Operations {
 public:
-    explicit Operations(Runner& runner) : runner_(runner) {
+    Operations() {
         calc::CellSealer(keys_.public_key, FileKey(), Rng::system()).seal(0, 0, ages_, stored_);
         form_ = converter_.to_arithmetic(stored_);
     }
 
-    Figure table_1() {
+    Times race(Runner& runner) {
         const auto added = [&](const Natural& a) { return group_.modulus().add(a, a); };
         const auto squared = [&](const Natural& a) { return group_.modulus().multiply(a, a); };
         Bytes cells;
-        const auto to_stored = [&] { cells = converter_.to_stored(form_); };
-        const auto to_arithmetic = [&] { form_ = converter_.to_arithmetic(stored_); };
-        return {"Table 1: one ciphertext at 1024 bits",
-                "microseconds",
-                "",
-                {{"addition", row_wise("add", added, 1, [](auto x) { return x + x; }), 0.4834},
-                 {"addition, HElib", {}, 0.3579},
-                 {"multiplication", row_wise("multiply", squared, 2, [](auto x) { return x * x; }),
-                  1.0774},
-                 {"multiplication, HElib", {}, 61.2303},
-                 {"to stored form",
-                  time("to-stored", to_stored, [&] { return opened(cells) == ages_; }), 28.9767},
-                 {"to arithmetic form",
-                  time("to-arithmetic", to_arithmetic,
-                       [&] { return opened(converter_.to_stored(form_)) == ages_; }),
-                  73.7447}}};
+        calc::ArithmeticForm converted;
+        return runner.race(
+            std::array{row_wise("add", added, 1, [](auto x) { return x + x; }),
+                       row_wise("multiply", squared, 2, [](auto x) { return x * x; }),
+                       entry(
+                           "to-stored", [&] { cells = converter_.to_stored(form_); },
+                           [&] { return opened(cells) == ages_; }),
+                       entry(
+                           "to-arithmetic", [&] { converted = converter_.to_arithmetic(stored_); },
+                           [&] { return opened(converter_.to_stored(converted)) == ages_; })});
     }
 
 private:
     static constexpr std::size_t batch = 256;
 
-    double time(const std::string& op, std::function<void()> run, std::function<bool()> check) {
-        return runner_.median_ns(same_r, op, {std::move(run), std::move(check), batch}) / 1000;
+    static Entry entry(const char* op, std::function<void()> run, std::function<bool()> check) {
+        return {{same_r, op}, {std::move(run), std::move(check), batch}};
     }
 
     template <class Step>
-    double row_wise(const std::string& op, const Step& step, std::uint32_t degree,
-                    calc::Word (*in_the_clear)(calc::Word)) {
+    Entry row_wise(const char* op, const Step& step, std::uint32_t degree,
+                   calc::Word (*in_the_clear)(calc::Word)) {
         Words expected = ages_;
         std::ranges::transform(ages_, expected.begin(), in_the_clear);
-        calc::ArithmeticForm result{form_.values, degree};
-        const auto run = [&] { std::ranges::transform(form_.values, result.values.begin(), step); };
+        auto result =
+            std::make_shared<calc::ArithmeticForm>(calc::ArithmeticForm{form_.values, degree});
+        const auto run = [this, step, result] {
+            note_running(Implementation::gmp);
+            std::ranges::transform(form_.values, result->values.begin(), step);
+        };
         // Decrypting costs far more than what is timed, so later results are compared with this
         // one.
         run();
-        const bool is_right = opened(converter_.to_stored(result)) == expected;
-        const std::vector<Natural> first = result.values;
-        return time(op, run, [&] { return is_right && result.values == first; });
+        const bool is_right = opened(converter_.to_stored(*result)) == expected;
+        return entry(op, run,
+                     [=, first = result->values] { return is_right && result->values == first; });
     }
 
     [[nodiscard]] Words opened(ByteView cells) const {
@@ -101,7 +100,6 @@ private:
         return values;
     }
 
-    Runner& runner_;
     const KeyPair& keys_ = bench_keys(find_scheme(same_r));
     const SafePrimeGroup& group_ = *calc::same_r_group(keys_.public_key.scheme());
     Words ages_ = made_up_ages(batch);
@@ -122,11 +120,13 @@ calc::Answer query_variance(const SecretKey& key, ByteView table) {
     auto to_calculation = socket_pair();
     auto to_transformation = socket_pair();
     const auto transformation = std::async(std::launch::async, [&] {
+        note_thread();
         Link link(std::move(to_transformation.second), "the calculation server", patience);
         Rng rng = Rng::system();
         calc::serve_transformation(key, link.channel(), rng);
     });
     const auto calculation = std::async(std::launch::async, [&] {
+        note_thread();
         Link owner(std::move(to_calculation.second), "the owner", patience);
         Link other(std::move(to_transformation.first), "the transformation server", patience);
         const auto open = [&](const std::string& /*name*/) {
@@ -142,57 +142,102 @@ calc::Answer query_variance(const SecretKey& key, ByteView table) {
     return query.answers(rng).at(0).answers.at(0);
 }
 
-double variance_seconds(Runner& runner, const std::string& scheme, std::size_t rows) {
+std::string variance_op(std::size_t rows) {
+    return "variance-" + std::to_string(rows);
+}
+
+Entry variance_entry(const std::string& scheme, std::size_t rows) {
     const KeyPair& keys = bench_keys(find_scheme(scheme));
     const Words ages = made_up_ages(rows);
-    MemorySink table;
-    write_table(table, Format::binary, keys.public_key, {rows, {{"age"}}},
+    auto table = std::make_shared<MemorySink>();
+    write_table(*table, Format::binary, keys.public_key, {rows, {{"age"}}},
                 [&](calc::RowSink& sink) { sink.write({ages}); });
-    const mpq_class expected = variance_of(ages);
-    calc::Answer answer;
-    const Trial trial{[&] { answer = query_variance(keys.secret_key, table.view()); },
-                      [&] { return answer.exact == expected; }};
-    return runner.median_ns(scheme, "variance-" + std::to_string(rows), trial) / 1e9;
+    auto answer = std::make_shared<calc::Answer>();
+    return {{scheme, variance_op(rows)},
+            {[=, &keys] { *answer = query_variance(keys.secret_key, table->view()); },
+             [=, expected = variance_of(ages)] { return answer->exact == expected; }}};
+}
+
+void add_table_1(Runner& runner, PaperReport& report) {
+    const ScopedSettings one_thread(backend(), 1);
+    const Times times = Operations().race(runner);
+    const auto microseconds = [&](const char* op) { return times.of(same_r, op) / 1000; };
+    report.figures.push_back({"Table 1: one ciphertext at 1024 bits",
+                              "microseconds",
+                              "",
+                              {{"addition", microseconds("add"), 0.4834},
+                               {"addition, HElib", {}, 0.3579},
+                               {"multiplication", microseconds("multiply"), 1.0774},
+                               {"multiplication, HElib", {}, 61.2303},
+                               {"to stored form", microseconds("to-stored"), 28.9767},
+                               {"to arithmetic form", microseconds("to-arithmetic"), 73.7447}}});
+    const Estimate ratio = microseconds("to-stored") / microseconds("to-arithmetic");
+    report.judge("converting to stored form is the cheaper direction", ratio.lies_within(below_one),
+                 "on one thread it takes " + ratio.text() +
+                     " times as long as the other, and 0.393 in the paper");
+}
+
+/// `counts` ends with ten times its first.
+void add_table_2(Runner& runner, const std::vector<std::size_t>& counts, PaperReport& report) {
+    const char* const powm = "gmp-powm:1024";
+    std::vector<Entry> entries{entry_of(powm, "exp")};
+    for (const std::size_t rows : counts) {
+        runner.announce("encrypting " + std::to_string(rows) + " values");
+        for (const char* scheme : {same_r, shares}) entries.push_back(variance_entry(scheme, rows));
+    }
+    const Times times = runner.race(entries);
+    const auto seconds = [&](const char* scheme, std::size_t rows) {
+        return times.of(scheme, variance_op(rows)) / 1e9;
+    };
+
+    Figure figure{"Table 2: a variance, conversions included", "seconds", "values"};
+    for (const char* scheme : {same_r, shares}) {
+        for (const std::size_t rows : counts) {
+            figure.points.push_back({scheme, seconds(scheme, rows), {}, static_cast<double>(rows)});
+        }
+    }
+    for (std::size_t i = 0; i < proposed_seconds.size(); ++i) {
+        const auto x = static_cast<double>((i + 1) * rows_step);
+        // The points of same-r come first.
+        if (i < counts.size() && figure.points[i].x == x)
+            figure.points[i].published = proposed_seconds[i];
+        figure.points.push_back({"HElib", {}, helib_seconds[i], x});
+    }
+    report.figures.push_back(std::move(figure));
+
+    const std::size_t most = counts.back();
+    const Estimate longest = seconds(same_r, most);
+    const Estimate powers = times.of(powm, "exp") * static_cast<double>(most) / 1e9;
+    const std::string at_most = "At " + std::to_string(most) + " values ";
+    report.findings.insert(
+        report.findings.end(),
+        {"Ten times the values take " + (longest / seconds(same_r, counts[0])).text() +
+             " times as long here, and " +
+             number_text(proposed_seconds.back() / proposed_seconds[0]) + " in the paper.",
+         at_most + "same-r, with " + threads_text(thread_count()) + " allowed to each party, is " +
+             (powers / longest).text() + " times as fast as one mpz_powm for each on one thread.",
+         at_most + "the default protocol is " + (longest / seconds(shares, most)).text() +
+             " times as fast as same-r."});
 }
 
 } // namespace
 
-PaperReport homomorphic_paper(Runner& runner) {
-    const Figure table_1 = Operations(runner).table_1();
-    Figure table_2{"Table 2: a variance, conversions included", "seconds", "values"};
-    std::vector<double> paper_protocol;
-    std::vector<double> default_protocol;
-    for (std::size_t i = 0; i < proposed_seconds.size(); ++i) {
-        const std::size_t rows = (i + 1) * rows_step;
-        const auto x = static_cast<double>(rows);
-        paper_protocol.push_back(variance_seconds(runner, same_r, rows));
-        default_protocol.push_back(variance_seconds(runner, shares, rows));
-        table_2.points.push_back({same_r, paper_protocol.back(), proposed_seconds[i], x});
-        table_2.points.push_back({shares, default_protocol.back(), {}, x});
-        table_2.points.push_back({"HElib", {}, helib_seconds[i], x});
+PaperReport homomorphic_paper(Runner& runner, Coverage coverage) {
+    PaperReport report{"Jogan, Matsuzawa and Takeda, Acceleration of Homomorphic Arithmetic "
+                       "Processing Based on the ElGamal Cryptosystem (Core i7-4790 at 3.6 GHz)"};
+    std::vector<std::size_t> counts;
+    if (coverage == Coverage::small_sizes) counts = {10, 100};
+    for (std::size_t i = 1; coverage == Coverage::whole && i <= proposed_seconds.size(); ++i) {
+        counts.push_back(i * rows_step);
     }
-    std::ranges::stable_sort(table_2.points, std::greater<>(), &Point::series);
-
-    const double powm_ns =
-        runner.median_ns("gmp-powm:1024", "exp", trial_of("gmp-powm:1024", "exp"));
-    const double value_ns = paper_protocol.back() * 1e9 / (proposed_seconds.size() * rows_step);
-    const double stored_over_arithmetic = *table_1.points[4].ours / *table_1.points[5].ours;
-    return {"Jogan, Matsuzawa and Takeda, Acceleration of Homomorphic Arithmetic Processing Based "
-            "on the ElGamal Cryptosystem (Core i7-4790 at 3.6 GHz)",
-            {table_1, table_2},
-            {"Ten times the values take " + number_text(paper_protocol.back() / paper_protocol[0]) +
-                 " times as long here, and " +
-                 number_text(proposed_seconds.back() / proposed_seconds[0]) + " in the paper.",
-             "Converting to stored form costs " + number_text(stored_over_arithmetic) +
-                 " times the other direction here, and 0.393 in the paper.",
-             "At 10,000 values same-r is " + number_text(powm_ns / value_ns) +
-                 " times as fast as one mpz_powm for each.",
-             "At 10,000 values the default protocol is " +
-                 number_text(paper_protocol.back() / default_protocol.back()) +
-                 " times as fast as same-r.",
-             "The paper's privacy claim fails: ratios give the calculation server every value.",
-             "HElib is not linked into pkx, so its figures are only quoted.",
-             "The ages are made up, and the three parties are threads of one process."}};
+    add_table_1(runner, report);
+    add_table_2(runner, counts, report);
+    report.findings.insert(
+        report.findings.end(),
+        {"The paper's privacy claim fails: ratios give the calculation server every value.",
+         "HElib is not linked into pkx, so its figures are only quoted.",
+         "The ages are made up, and the three parties are threads of one process."});
+    return report;
 }
 
 } // namespace pkx::cli

@@ -1,9 +1,7 @@
 // Peng, Tang, Chen, Wu and Zhang, "Practical Hybrid Encryption from Simple Matrix Encryption
 // Scheme", on one thread as there.
 #include "cli/bench/cases.hpp"
-#include "cli/bench/machine.hpp"
 #include "cli/bench/papers/smes_field.hpp"
-#include "cli/io/table.hpp"
 #include "core/scoped_settings.hpp"
 #include "schemes/registry.hpp"
 #include "schemes/smes/public_map.hpp"
@@ -18,6 +16,14 @@ struct Costs {
     double encrypt;
     double decrypt;
 };
+
+struct RsaRow {
+    const char* bits;
+    Costs kilocycles;
+};
+
+constexpr std::array<RsaRow, 3> table_8_rsa{
+    {{"1024", {73.4, 1434.7}}, {"2048", {140.1, 5588.7}}, {"3072", {209.5, 14'958.3}}}};
 
 struct BasicRow {
     std::size_t s;
@@ -47,70 +53,103 @@ const Scheme& scheme_of(std::size_t s) {
     return find_scheme("smes:" + std::to_string(s));
 }
 
-double kilocycles(Runner& runner, const std::string& scheme, const std::string& op,
-                  const Trial& trial) {
-    return runner.median_ns(scheme, op, trial) * core_clock().cycles_per_ns / 1000;
-}
+/// The entries that encrypt and decrypt, and what the paper has for them.
+struct Pairing {
+    std::string name;
+    std::array<Entry, 2> entries;
+    Costs published;
+};
 
-Costs kem_kilocycles(Runner& runner, const std::string& scheme) {
-    return {kilocycles(runner, scheme, "encap", trial_of(scheme, "encap")),
-            kilocycles(runner, scheme, "decap", trial_of(scheme, "decap"))};
+std::array<Entry, 2> kem_entries(const std::string& scheme) {
+    return {entry_of(scheme, "encap"), entry_of(scheme, "decap")};
 }
 
 /// The trapdoor function alone, without randomness or hashing.
-Costs basic_kilocycles(Runner& runner, std::size_t s) {
-    const Scheme& scheme = scheme_of(s);
-    const KeyPair& keys = bench_keys(scheme);
-    const smes::PublicMap map({s}, keys.public_key.bytes());
-    const smes::Trapdoor trapdoor({{s}, Seed(keys.secret_key.bytes().first<Seed::size>())});
-    Rng rng = Rng::system();
-    const Matrix x = Matrix::random(1, s * s, rng);
-    std::optional<Matrix> image;
-    std::optional<Matrix> preimage;
-    const auto encrypt = [&] { image.emplace(map.evaluate(x)); };
-    const auto decrypt = [&] { preimage.emplace(trapdoor.invert(*image).value); };
-    const auto agrees = [&] {
-        return ct::declassify(equal(*preimage, x) | equal(*preimage, m31::negate(1) * x));
-    };
-    const auto round_trips = [&] {
+class BasicScheme {
+public:
+    BasicScheme(std::size_t s, const KeyPair& keys)
+        : map_({s}, keys.public_key.bytes()),
+          trapdoor_({{s}, Seed(keys.secret_key.bytes().first<Seed::size>())}),
+          x_(Matrix::random(1, s * s, rng_)) {
+        encrypt();
+    }
+
+    void encrypt() { image_.emplace(map_.evaluate(x_)); }
+    void decrypt() { preimage_.emplace(trapdoor_.invert(image_.value()).value); }
+    [[nodiscard]] bool agrees() const {
+        const Matrix& found = preimage_.value();
+        return ct::declassify(equal(found, x_) | equal(found, m31::negate(1) * x_));
+    }
+    bool round_trips() {
         decrypt();
         return agrees();
-    };
-    return {kilocycles(runner, scheme.name(), "evaluate", {encrypt, round_trips}),
-            kilocycles(runner, scheme.name(), "invert", {decrypt, agrees})};
+    }
+
+private:
+    Rng rng_ = Rng::system();
+    smes::PublicMap map_;
+    smes::Trapdoor trapdoor_;
+    Matrix x_;
+    std::optional<Matrix> image_;
+    std::optional<Matrix> preimage_;
+};
+
+std::array<Entry, 2> basic_entries(std::size_t s) {
+    const SchemeInfo& info = scheme_of(s).info();
+    auto state = std::make_shared<BasicScheme>(s, bench_keys(scheme_of(s)));
+    return {{{subject_of(info, "evaluate"),
+              trial_on(state, &BasicScheme::encrypt, &BasicScheme::round_trips)},
+             {subject_of(info, "invert"),
+              trial_on(state, &BasicScheme::decrypt, &BasicScheme::agrees)}}};
 }
 
 /// One encapsulation and the payload, in the same run.
-Costs hybrid_cycles_per_byte(Runner& runner, const std::string& scheme, std::size_t size) {
-    const auto measure = [&](const char* kem_op, const Case& payload_case) {
-        const Trial kem = trial_of(scheme, kem_op);
-        const Trial payload = payload_case.prepare();
-        const auto run = [&] {
-            kem.run();
-            payload.run();
-        };
-        const Result result = runner.time({scheme, payload_case.subject.op, size},
-                                          {run, [&] { return kem.check() && payload.check(); }});
-        return result.median_ns * core_clock().cycles_per_ns / static_cast<double>(size);
-    };
-    const std::vector<Case> payload = payload_cases(size);
-    return {measure("encap", payload.at(0)), measure("decap", payload.at(1))};
-}
-
-void add_costs(Figure& figure, const std::string& name, Costs ours, Costs published, double x = 0) {
-    figure.points.push_back({name + " encrypt", ours.encrypt, published.encrypt, x});
-    figure.points.push_back({name + " decrypt", ours.decrypt, published.decrypt, x});
-}
-
-/// The largest share of the paper's time that pkx takes for any SMES operation in a figure.
-std::string worst_share(const Figure& figure) {
-    double worst = 0;
-    for (const Point& point : figure.points) {
-        if (point.series.starts_with("smes") && point.ours && point.published) {
-            worst = std::max(worst, *point.ours / *point.published);
-        }
+std::array<Entry, 2> hybrid_entries(const std::string& scheme, std::size_t size) {
+    std::array<Entry, 2> entries = kem_entries(scheme);
+    const std::vector<Case> payloads = payload_cases(size);
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        const Trial kem = entries[i].trial;
+        const Trial payload = payloads.at(i).prepare();
+        entries[i].subject.op = payloads[i].subject.op;
+        entries[i].subject.message_bytes = size;
+        entries[i].trial = {[=] {
+                                kem.run();
+                                payload.run();
+                            },
+                            [=] { return kem.check() && payload.check(); }};
     }
-    return number_text(worst) + "x";
+    return entries;
+}
+
+/// Races them all, and adds their cycles to the figure, in units of `cycles`.
+Times add_race(Runner& runner, const std::vector<Pairing>& pairings, double cycles,
+               Figure& figure) {
+    std::vector<Entry> entries;
+    for (const Pairing& each : pairings) {
+        entries.insert(entries.end(), each.entries.begin(), each.entries.end());
+    }
+    Times times = runner.race(entries);
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        const Pairing& pairing = pairings[i / 2];
+        const Result& result = times.results[i];
+        const bool encrypts = i % 2 == 0;
+        figure.points.push_back(
+            {pairing.name + (encrypts ? " encrypt" : " decrypt"), cycles_of(result.ns) / cycles,
+             encrypts ? pairing.published.encrypt : pairing.published.decrypt,
+             static_cast<double>(result.message_bytes), result.strength, result.is_baseline});
+    }
+    return times;
+}
+
+/// The largest share of the paper's time that pkx takes for any operation in a figure.
+std::string worst_share(const Figure& figure) {
+    Estimate worst;
+    for (const Point& point : figure.points) {
+        if (point.is_baseline || !point.ours || !point.published) continue;
+        const Estimate share = *point.ours / *point.published;
+        if (share.value() > worst.value()) worst = share;
+    }
+    return worst.text("x");
 }
 
 void add_table_7(PaperReport& report) {
@@ -135,40 +174,44 @@ void add_table_7(PaperReport& report) {
                               std::to_string(scheme_of(9).info().security_bits) + '.');
 }
 
-void add_table_8(Runner& runner, PaperReport& report) {
-    Figure figure{"Table 8: the basic scheme beside RSA", "thousands of cycles"};
-    Costs smes{};
+void add_table_8(Runner& runner, Coverage coverage, PaperReport& report) {
+    const auto rsa_rows = std::span(table_8_rsa).first(coverage == Coverage::whole ? 3 : 2);
+    std::vector<Pairing> pairings;
+    pairings.reserve(tables_7_and_8.size() + rsa_rows.size());
     for (const BasicRow& row : tables_7_and_8) {
-        smes = basic_kilocycles(runner, row.s);
-        add_costs(figure, scheme_of(row.s).name(), smes, row.kilocycles);
+        pairings.push_back({scheme_of(row.s).name(), basic_entries(row.s), row.kilocycles});
     }
-    add_costs(figure, "OpenSSL RSA-1024", kem_kilocycles(runner, "openssl-rsa:1024"),
-              {73.4, 1434.7});
-    add_costs(figure, "OpenSSL RSA-2048", kem_kilocycles(runner, "openssl-rsa:2048"),
-              {140.1, 5588.7});
-    const Costs rsa = kem_kilocycles(runner, "openssl-rsa:3072");
-    add_costs(figure, "OpenSSL RSA-3072", rsa, {209.5, 14'958.3});
+    for (const RsaRow& row : rsa_rows) {
+        const std::string bits = row.bits;
+        pairings.push_back(
+            {"OpenSSL RSA-" + bits, kem_entries("openssl-rsa:" + bits), row.kilocycles});
+    }
+    Figure figure{"Table 8: the basic scheme beside RSA", "thousands of cycles"};
+    const Times times = add_race(runner, pairings, 1000, figure);
     report.findings.push_back(
         "No SMES operation of Table 8 takes more than " + worst_share(figure) +
         " the paper's cycles. Its Ring-LWE and rectangular SMES are not rerun.");
-    const bool holds = rsa.encrypt < smes.encrypt && smes.decrypt < rsa.decrypt;
-    report.findings.push_back(
-        std::string("The claim that RSA encrypts faster and SMES decrypts faster ") +
-        (holds ? "holds" : "does not hold") + " here: smes:9 takes " +
-        number_text(smes.encrypt / rsa.encrypt) +
-        "x the time of RSA-3072 to encrypt, and decrypts at " +
-        number_text(rsa.decrypt / smes.decrypt) + "x its speed.");
+
+    const std::string& rsa = times.results.back().scheme;
+    const Estimate slower = times.of("smes:9", "evaluate") / times.of(rsa, "encap");
+    const Estimate faster = times.of(rsa, "decap") / times.of("smes:9", "invert");
+    report.judge("RSA encrypts faster and SMES decrypts faster",
+                 both(slower.lies_within(above_one), faster.lies_within(above_one)),
+                 "smes:9 takes " + slower.text("x") + " the time of the stronger " + rsa +
+                     " to encrypt, and decrypts at " + faster.text("x") + " its speed");
     report.figures.push_back(figure);
 }
 
 void add_table_9(Runner& runner, PaperReport& report) {
     Figure figure{"Table 9: hybrid encryption", "cycles per byte", "message bytes"};
-    for (const HybridRow& row : tables_9_and_10) {
-        const std::string& name = scheme_of(row.s).name();
-        for (std::size_t i = 0; i < message_sizes.size(); ++i) {
-            add_costs(figure, name, hybrid_cycles_per_byte(runner, name, message_sizes[i]),
-                      row.cycles_per_byte[i], static_cast<double>(message_sizes[i]));
+    for (std::size_t i = 0; i < message_sizes.size(); ++i) {
+        std::vector<Pairing> pairings;
+        for (const HybridRow& row : tables_9_and_10) {
+            const std::string& name = scheme_of(row.s).name();
+            pairings.push_back(
+                {name, hybrid_entries(name, message_sizes[i]), row.cycles_per_byte[i]});
         }
+        add_race(runner, pairings, static_cast<double>(message_sizes[i]), figure);
     }
     std::ranges::stable_sort(figure.points, {}, &Point::series);
     report.findings.push_back("Table 9 is rerun with one encapsulation and pkx's AES-256-GCM "
@@ -179,45 +222,72 @@ void add_table_9(Runner& runner, PaperReport& report) {
 
 void add_table_10(Runner& runner, PaperReport& report) {
     Figure figure{"Table 10: key encapsulation", "thousands of cycles"};
+    std::vector<Pairing> pairings;
     for (const HybridRow& row : tables_9_and_10) {
         const std::string& name = scheme_of(row.s).name();
-        add_costs(figure, name, kem_kilocycles(runner, name), row.kem_kilocycles);
+        pairings.push_back({name, kem_entries(name), row.kem_kilocycles});
     }
+    add_race(runner, pairings, 1000, figure);
     report.findings.push_back("No operation of Table 10 takes more than " + worst_share(figure) +
                               " the paper's cycles.");
     report.figures.push_back(figure);
 }
 
 /// Encryption cannot beat one read of the key, timed here as the widest back end's range check.
-void add_key_reading(Runner& runner, PaperReport& report) {
-    for (const std::size_t s : {9, 12}) {
-        const std::string& name = scheme_of(s).name();
-        const double encap = runner.median_ns(name, "encap-beside-read", trial_of(name, "encap"));
-        const ByteView key = bench_keys(scheme_of(s)).public_key.bytes();
-        const ScopedSettings widest(available_backends().back());
-        bool reduced = false;
-        const auto read = [&] {
-            reduced = m31::kernels().all_reduced(reinterpret_cast<const m31::Element*>(key.data()),
-                                                 key.size() / sizeof(m31::Element));
-        };
-        const double floor = runner.median_ns(name, "read-key", {read, [&] { return reduced; }});
-        report.findings.push_back("An encapsulation with " + name + " takes " +
-                                  number_text(encap / floor) + "x the time of reading its key.");
+void add_key_reading(Runner& runner, std::size_t s, PaperReport& report) {
+    const Scheme& scheme = scheme_of(s);
+    Entry encap = entry_of(scheme.name(), "encap");
+    encap.subject.op = "encap-beside-read";
+    const ByteView key = bench_keys(scheme).public_key.bytes();
+    bool reduced = false;
+    const auto read = [&] {
+        reduced = m31::kernels().all_reduced(reinterpret_cast<const m31::Element*>(key.data()),
+                                             key.size() / sizeof(m31::Element));
+    };
+    Entry floor{subject_of(scheme.info(), "read-key"), {read, [&] { return reduced; }}};
+    floor.subject.setting.backend = available_backends().back();
+    const std::vector<Result> results = runner.race(std::array{encap, floor}).results;
+    report.findings.push_back("An encapsulation with " + scheme.name() + " takes " +
+                              (results[0].ns / results[1].ns).text("x") +
+                              " the time of reading its key.");
+}
+
+/// What the paper does not time: the key's loading, and the second encapsulation.
+void add_whole_stanzas(Runner& runner, std::size_t s, PaperReport& report) {
+    const std::string& name = scheme_of(s).name();
+    std::vector<Entry> entries;
+    for (const char* op : {"wrap", "unwrap"}) {
+        entries.push_back(entry_of(name, op));
+        entries.push_back(entry_of(entries.back().subject.baseline, op));
     }
+    const std::vector<Result> results = runner.race(entries).results;
+    Figure figure{"A whole stanza on a freshly loaded key, beside a peer of like strength",
+                  "microseconds"};
+    for (const Result& each : results) {
+        figure.points.push_back(
+            {each.scheme + ' ' + each.op, each.ns / 1000, {}, 0, each.strength, each.is_baseline});
+    }
+    report.figures.push_back(figure);
+    report.findings.push_back("A whole stanza for a freshly loaded " + name + " key takes " +
+                              (results[0].ns / results[1].ns).text("x") + " the time of " +
+                              results[1].scheme + " to make, and " +
+                              (results[2].ns / results[3].ns).text("x") + " to open.");
 }
 
 } // namespace
 
-PaperReport smes_paper(Runner& runner) {
+PaperReport smes_paper(Runner& runner, Coverage coverage) {
     const ScopedSettings scope(backend(), 1);
     PaperReport report{"Peng et al., Practical Hybrid Encryption from Simple Matrix Encryption "
                        "Scheme (Core i7-4790 at 3.6 GHz, AVX2)"};
     add_field_tables(runner, report);
     add_table_7(report);
-    add_table_8(runner, report);
+    add_table_8(runner, coverage, report);
     add_table_9(runner, report);
     add_table_10(runner, report);
-    add_key_reading(runner, report);
+    add_key_reading(runner, 9, report);
+    if (coverage == Coverage::whole) add_key_reading(runner, 12, report);
+    add_whole_stanzas(runner, coverage == Coverage::whole ? 12 : 9, report);
     return report;
 }
 

@@ -3,7 +3,6 @@
 #include "arith/m31/matrix.hpp"
 #include "cli/bench/machine.hpp"
 #include "cli/io/table.hpp"
-#include "core/scoped_settings.hpp"
 
 namespace pkx::cli {
 namespace {
@@ -12,9 +11,7 @@ using m31::Element;
 using m31::Matrix;
 using m31::p;
 
-double cycles(Runner& runner, const std::string& op, const Trial& trial) {
-    return runner.median_ns("gf(2^31-1)", op, trial) * core_clock().cycles_per_ns;
-}
+const char* const field_name = "gf(2^31-1)";
 
 /// sum += a b, with the remainder operator after every product.
 void naive_multiply_add(Matrix& sum, const Matrix& a, const Matrix& b) {
@@ -34,41 +31,48 @@ void kernel_multiply_add(Matrix& sum, const Matrix& a, const Matrix& b) {
 }
 
 /// The paper times registers alone; these matrices stay in the nearest cache.
-double multiply_add_cycles(Runner& runner, const std::string& op,
-                           void (*multiply_add)(Matrix&, const Matrix&, const Matrix&)) {
-    constexpr std::size_t side = 32;
-    Rng rng = Rng::system();
-    const Matrix a = Matrix::random(side, side, rng);
-    const Matrix b = Matrix::random(side, side, rng);
-    const Matrix product = a * b;
-    Matrix sum(side, side);
-    Element runs = 0;
-    const auto run = [&] {
-        multiply_add(sum, a, b);
-        runs = m31::add(runs, 1);
+Entry multiply_add_entry(const char* op, Backend chosen,
+                         void (*multiply_add)(Matrix&, const Matrix&, const Matrix&)) {
+    static constexpr std::size_t side = 32;
+    struct State {
+        Rng rng = Rng::system();
+        Matrix a = Matrix::random(side, side, rng);
+        Matrix b = Matrix::random(side, side, rng);
+        Matrix product = a * b;
+        Matrix sum{side, side};
+        Element runs = 0;
     };
-    return cycles(
-        runner, op,
-        {run, [&] { return ct::declassify(equal(sum, runs * product)); }, side * side * side});
+    auto s = std::make_shared<State>();
+    const auto run = [=] {
+        multiply_add(s->sum, s->a, s->b);
+        s->runs = m31::add(s->runs, 1);
+    };
+    const auto check = [=] { return ct::declassify(equal(s->sum, s->runs * s->product)); };
+    return {{.scheme = field_name, .op = op, .setting = {chosen}},
+            {run, check, side * side * side}};
 }
 
 void add_table_1(Runner& runner, PaperReport& report) {
-    const double naive = multiply_add_cycles(runner, "naive-multiply-add", naive_multiply_add);
-    Figure figure{"Table 1: multiply and add", "cycles", "", {{"remainder operator", naive, 4.49}}};
-    double fastest = naive;
+    std::vector entries{multiply_add_entry("naive-multiply-add", backend(), naive_multiply_add)};
     for (const Backend each : available_backends()) {
-        const ScopedSettings scope(each);
-        const double ours = multiply_add_cycles(runner, "multiply-add", kernel_multiply_add);
-        Point point{"shift and add, " + std::string(name_of(each)), ours};
+        entries.push_back(multiply_add_entry("multiply-add", each, kernel_multiply_add));
+    }
+    const Times times = runner.race(entries);
+    const Estimate naive = cycles_of(times.results.front().ns);
+    Figure figure{"Table 1: multiply and add", "cycles", "", {{"remainder operator", naive, 4.49}}};
+    figure.points[0].is_baseline = true;
+    for (const Backend each : available_backends()) {
+        Point point{"shift and add, " + std::string(name_of(each)),
+                    cycles_of(times.of(field_name, "multiply-add", {each}))};
         if (each == Backend::portable) point.published = 1.83;
         if (each == Backend::avx2) point.published = 0.54;
         figure.points.push_back(point);
-        fastest = std::min(fastest, ours);
     }
     report.figures.push_back(figure);
-    report.findings.push_back("The best kernel multiplies at " + number_text(naive / fastest) +
-                              "x the speed of the remainder operator; the paper has " +
-                              number_text(4.49 / 0.54) + "x.");
+    const Estimate gain = naive / cycles_of(times.results.back().ns);
+    report.judge("shifting and adding beats the remainder operator", gain.lies_within(above_one),
+                 "the widest kernel has " + gain.text("x") + " its speed, and the paper's " +
+                     number_text(4.49 / 0.54) + "x");
 }
 
 // The paper's three inversions, for comparison only: pkx cannot use them on secrets. Each keeps
@@ -116,45 +120,61 @@ Element relational_reduction_vartime(Element x) {
     }
 }
 
-double inversion_cycles(Runner& runner, const std::string& op, Element (*invert)(Element)) {
+Entry inversion_entry(const char* op, Element (*invert)(Element)) {
     constexpr std::size_t count = 16'384; // more than a branch predictor can learn
     std::vector<Element> inputs(count);
-    std::vector<Element> inverses(count);
+    auto inverses = std::make_shared<std::vector<Element>>(count);
     Rng rng = Rng::system();
     m31::fill_random(inputs, rng);
     std::ranges::replace(inputs, 0U, 1U);
-    const auto run = [&] {
+    const auto run = [=] {
         // Each waits for the one before, as in an elimination. Bit 31 is always clear.
         Element last = 0;
-        for (std::size_t i = 0; i < count; ++i) inverses[i] = last = invert(inputs[i] | last >> 31);
+        for (std::size_t i = 0; i < count; ++i) {
+            (*inverses)[i] = last = invert(inputs[i] | last >> 31);
+        }
     };
-    const auto check = [&] {
-        return std::ranges::equal(inputs, inverses,
+    const auto check = [=] {
+        return std::ranges::equal(inputs, *inverses,
                                   [](Element x, Element y) { return m31::multiply(x, y) == 1; });
     };
-    return cycles(runner, op, {run, check, count});
+    return {{field_name, op}, {run, check, count}};
 }
 
 void add_table_2(Runner& runner, PaperReport& report) {
-    const double euclid = inversion_cycles(runner, "invert-euclid", euclid_vartime);
-    const double binary = inversion_cycles(runner, "invert-binary", binary_euclid_vartime);
-    const double relational =
-        inversion_cycles(runner, "invert-relational", relational_reduction_vartime);
-    const double power = inversion_cycles(runner, "invert", m31::invert);
-    report.figures.push_back({"Table 2: inversion",
-                              "cycles",
-                              "",
-                              {{"extended Euclid", euclid, 915.2},
-                               {"binary extended Euclid", binary, 760.8},
-                               {"relational reduction, corrected", relational, 501.6},
-                               {"constant-time power, used by pkx", power}}});
-    report.findings.push_back(
-        std::string("The claim that relational reduction beats both Euclidean inversions ") +
-        (relational < std::min(euclid, binary) ? "holds" : "does not hold") +
-        " here. The constant-time power takes " + number_text(power / relational) + "x its time.");
+    const Times times =
+        runner.race(std::array{inversion_entry("invert-euclid", euclid_vartime),
+                               inversion_entry("invert-binary", binary_euclid_vartime),
+                               inversion_entry("invert-relational", relational_reduction_vartime),
+                               inversion_entry("invert", m31::invert)});
+    const Estimate euclid = cycles_of(times.of(field_name, "invert-euclid"));
+    const Estimate binary = cycles_of(times.of(field_name, "invert-binary"));
+    const Estimate relational = cycles_of(times.of(field_name, "invert-relational"));
+    const Estimate power = cycles_of(times.of(field_name, "invert"));
+    Figure figure{"Table 2: inversion",
+                  "cycles",
+                  "",
+                  {{"extended Euclid", euclid, 915.2},
+                   {"binary extended Euclid", binary, 760.8},
+                   {"relational reduction, corrected", relational, 501.6}}};
+    for (Point& each : figure.points) each.is_baseline = true;
+    figure.points.push_back({"constant-time power, used by pkx", power});
+    report.figures.push_back(figure);
+    report.judge("relational reduction beats both Euclidean inversions",
+                 both((relational / euclid).lies_within(below_one),
+                      (relational / binary).lies_within(below_one)),
+                 "it takes " + (relational / euclid).text("x") +
+                     " the time of the plain one, and " + (relational / binary).text("x") +
+                     " that of the binary one");
+    report.findings.push_back("The constant-time power takes " + (power / relational).text("x") +
+                              " the time of relational reduction.");
 }
 
 } // namespace
+
+Estimate cycles_of(const Estimate& nanoseconds) {
+    return nanoseconds * core_clock().cycles_per_ns;
+}
 
 void add_field_tables(Runner& runner, PaperReport& report) {
     add_table_1(runner, report);

@@ -5,6 +5,8 @@
 
 namespace pkx::cli {
 
+[[nodiscard]] Estimate cycles_of(const Estimate& nanoseconds);
+
 /// Tables 1 and 2.
 void add_field_tables(Runner& runner, PaperReport& report);
 
