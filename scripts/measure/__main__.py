@@ -5,16 +5,18 @@ import re
 import sys
 import tempfile
 from collections.abc import Callable
+from importlib.metadata import version
 
 from . import backups, calc, calc_queries, files, papers, processes, protocols, scaling, schemes
-from .tools import ROOT
+from .tools import ROOT, setting
 
 SECTIONS: dict[str, Callable[[], str]] = {
     "files": files.measure,
     "backups": backups.measure,
-    "schemes": schemes.measure,
-    "calc": calc.measure,
-    "queries": calc_queries.measure,
+    "schemes": lambda: schemes.measure(schemes.best_backend()),
+    "schemes-avx2": lambda: schemes.measure("avx2"),
+    "calc": lambda: f"{setting('DuckDB ' + version('duckdb'))}\n\n{calc.measure()}",
+    "queries": lambda: f"{setting()}\n\n{calc_queries.measure()}",
     "proofs": protocols.measure_proofs,
     "protocols": protocols.measure,
     "processes": processes.measure,
@@ -27,17 +29,20 @@ def main(names: list[str]) -> None:
     if unknown := set(names) - SECTIONS.keys():
         sys.exit(f"unknown section {unknown.pop()}: choose from {', '.join(SECTIONS)}")
     document = ROOT / "docs/performance.md"
-    for name in names or SECTIONS:
+    for name in names or [name for name in SECTIONS if name != "schemes-avx2"]:
+        # Each back end has a table of schemes to itself.
+        marker = f"schemes-{schemes.best_backend()}" if name == "schemes" else name
+        pattern = rf"(?s)(<!-- {marker} -->.*<!-- /{marker} -->)"
+        if not re.search(pattern, document.read_text()):
+            sys.exit(f"{document} needs the lines <!-- {marker} --> and <!-- /{marker} -->")
         # Beside the checkout, since /tmp may be in memory.
         with tempfile.TemporaryDirectory(dir=ROOT / ".cache") as scratch:
             os.chdir(scratch)
             tables = SECTIONS[name]()
             os.chdir(ROOT)
         print(tables, flush=True)
-        before, _, after = re.split(
-            rf"(?s)(<!-- {name} -->.*<!-- /{name} -->)", document.read_text()
-        )
-        document.write_text(f"{before}<!-- {name} -->\n{tables}\n<!-- /{name} -->{after}")
+        before, _, after = re.split(pattern, document.read_text())
+        document.write_text(f"{before}<!-- {marker} -->\n{tables}\n<!-- /{marker} -->{after}")
 
 
 main(sys.argv[1:])

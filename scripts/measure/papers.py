@@ -1,14 +1,15 @@
 """Each paper's chart, and what `pkx bench --paper` finds of its claims."""
 
-from .tools import ROOT, bench
+from .tools import CURRENT_PKX, ROOT, bench, setting
 
 PAPERS = ("cramer-shoup", "hashed-elgamal", "smes", "tori", "homomorphic")
 
 
 def measure() -> str:
-    sections = []
+    sections = [setting(binary=CURRENT_PKX)]
     for name in PAPERS:
-        paper = bench(f"--paper {name} --force --plot {ROOT}/docs/charts/{name}.svg")["paper"]
+        chart = ROOT / f"docs/charts/{name}.svg"
+        paper = bench(f"--paper {name} --force --plot {chart}", CURRENT_PKX)["paper"]
         findings = "\n".join(f"- {finding}" for finding in paper["findings"])
         sections.append(f"### {name}\n\n{paper['title']} [Chart](charts/{name}.svg).\n\n{findings}")
     return "\n\n".join(sections)

@@ -1,8 +1,11 @@
 """The calculator, tallies and votes, through the real binary."""
 
+import ctypes
+import ctypes.util
 import random
 import statistics
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 from . import elections
@@ -16,12 +19,15 @@ from .tools import (
     peak_mib,
     peer_times,
     race,
+    setting,
     sh,
     table,
 )
 
 GROUPS = ("ristretto255", "t30-q128", "t30-q32")
 VALUES = 100_000
+SHORT_LIST = 5_000
+TABLE_ROWS = (500_000, 5_000_000)
 VOTERS = 50
 
 
@@ -45,11 +51,11 @@ def calculator(ratios: Ratios) -> str:
     ratios.faster(
         "`calc run`, variance of 10,000 ages", default, "SEAL's BFV", seal["seal-variance"]
     )
-    powm = 10_000 * medians("gmp-powm:1024 --seconds 1")["gmp-powm:1024", "exp"]
+    powm = 10_000 * medians("gmp-powm:1024 --seconds 0.3")["gmp-powm:1024", "exp"]
     ratios.faster("The same under `same-r-1024`", same_r, "one `mpz_powm` a value", powm)
 
     rows = []
-    for count in (1_000_000, 10_000_000):
+    for count in TABLE_ROWS:
         write_ages("ages.csv", count)
         row = [f"{count:,}"]
         for command in (
@@ -65,18 +71,22 @@ def power_of(group: str) -> float:
     """One variable-base, constant-time exponentiation. On ristretto255, ElGamal's decap is that
     and a hash."""
     op = "decap" if group == "ristretto255" else "exp"
-    return max(medians(f"elgamal:{group} --op {op} --threads 1 --seconds 0.5").values())
+    return max(medians(f"elgamal:{group} --op {op} --threads 1 --seconds 0.2").values())
 
 
 def tallies(ratios: Ratios, group: str) -> None:
     sh(f"pkx keygen -q -s elgamal:{group} -o {group} --allow-weak")
     flags = f"-r {group}.pub --allow-weak"
-    sh(f"seq {VALUES} > numbers; pkx tally encrypt {flags} --force -o list numbers")
-    steps = {"encrypt": f"{flags} numbers", "mix": f"{flags} list", "add": "list"}
-    times = race(*(f"pkx tally {step} --threads 1 {rest}" for step, rest in steps.items()), runs=1)
+    sh(f"seq {SHORT_LIST} > numbers; pkx tally encrypt -q {flags} --force -o list numbers")
+    steps = {"`tally encrypt` with its proofs": f"encrypt {flags} numbers"}
+    if group != "ristretto255":  # the section of proofs has the rest for that group
+        steps["`tally mix` with its proof"] = f"mix {flags} --force --transcript t list"
+        steps["`tally add` with its checks"] = "add list"
+    times = race(*(f"pkx tally {step} -q --threads 1" for step in steps.values()), runs=1)
+    power = power_of(group)
     for step, seconds in zip(steps, times, strict=True):
-        job = f"`tally {step}`, `{group}`, one thread, each of 100,000"
-        ratios.within(job, seconds / VALUES, "one exponentiation", power_of(group))
+        job = f"{step}, `{group}`, one thread, each of {SHORT_LIST:,}"
+        ratios.within(job, seconds / SHORT_LIST, "one exponentiation", power)
 
 
 def proved_tallies(ratios: Ratios) -> None:
@@ -96,6 +106,10 @@ def proved_tallies(ratios: Ratios) -> None:
         each = f"{job}, one thread, each of 100,000"
         ratios.within(each, one / VALUES, "one multiplication of libsodium's", unit)
         ratios.faster(f"{job}, two threads, all 100,000", two, "one thread", one)
+        if not command.startswith("mix"):  # whose two runs would write one file
+            alone = f"pkx tally {command} --threads 1"
+            pair = statistics.median(once(f"{alone} & {alone}; wait $!") for _ in range(runs))
+            ratios.faster(f"{job}, each of two one-thread processes", pair / 2, "one alone", one)
 
 
 def election(ratios: Ratios, group: str) -> list[str]:
@@ -111,11 +125,18 @@ def election(ratios: Ratios, group: str) -> list[str]:
     return [f"`{group}`", f"{8 * size / VOTERS:.0f} L"]
 
 
+def sodium_version() -> str:
+    """Of the system's library, which elections.sodium_multiplication times."""
+    function = ctypes.CDLL(ctypes.util.find_library("sodium")).sodium_version_string
+    function.restype = ctypes.c_char_p
+    return str(function().decode())
+
+
 def measure_proofs() -> str:
     ratios = Ratios()
     proved_tallies(ratios)
     elections.count(ratios)
-    return str(ratios)
+    return f"{setting(f'libsodium {sodium_version()}')}\n\n{ratios}"
 
 
 def measure() -> str:
@@ -127,4 +148,5 @@ def measure() -> str:
         sh(f"pkx keygen -q -s ed25519 -o voter{n}; pkx pubkey --line voter{n}.pub >> roster")
     sizes = [election(ratios, group) for group in GROUPS]
     heading = ["Group", "Bits that one of L = 50 voters posts, envelopes included (paper: 1253 L)"]
-    return f"{ratios}\n\n{tables}\n\n{table(heading, sizes)}"
+    peers = setting(f"TenSEAL {version('tenseal')}", "that GMP")
+    return f"{peers}\n\n{ratios}\n\n{tables}\n\n{table(heading, sizes)}"

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from .tools import MIB, ROOT, digits, duration, medians, once, peak_mib, race, sh, table
+from .tools import MIB, ROOT, digits, duration, medians, once, peak_mib, race, setting, sh, table
 
 # The tests know how to put a frame together.
 sys.path.append(str(ROOT / "tests/cli"))
@@ -23,7 +23,8 @@ Job = Callable[[int], tuple[str, str | float]]
 
 
 def data(mebibytes: int) -> None:
-    sh(f"head -c {mebibytes}M /dev/urandom > m")
+    sh(f"[ -e m{mebibytes} ] || head -c {mebibytes}M /dev/urandom > m{mebibytes}")
+    sh(f"ln -f m{mebibytes} m")
 
 
 def copying(name: str) -> str:
@@ -63,12 +64,12 @@ def sign(size: int) -> tuple[str, str]:
 
 def to_recipients(count: int) -> tuple[str, float]:
     sh(f"head -n {count} lines > list")
-    return "pkx encrypt -R list small", on_both_cores(count, "cs", "encap")
+    return "pkx encrypt -R list small", on_both_cores(count, "xwing", "wrap")
 
 
 def as_last_recipient(count: int) -> tuple[str, float]:
     sh(f"head -n {count} lines | pkx encrypt -R - small > c")
-    return f"pkx decrypt -i r{count}.key c", on_both_cores(count, "cs", "decap")
+    return f"pkx decrypt -i r{count}.key c", on_both_cores(count, "xwing", "decap")
 
 
 def batch(count: int) -> tuple[str, str]:
@@ -104,23 +105,23 @@ def agree(count: int) -> tuple[str, float]:
 
 
 JOBS: list[tuple[str, int, Job]] = [
-    ("`encrypt`, MiB", 70, encrypt("binary")),
-    ("`decrypt`, MiB", 70, read("binary", DECRYPT)),
-    ("`encrypt` between pipes, MiB", 70, through_pipes),
-    ("`encrypt -a`, MiB", 70, encrypt("armor")),
-    ("`decrypt` of armor, MiB", 70, read("armor", DECRYPT)),
-    ("`convert` from armor, MiB", 70, read("armor", "pkx convert --format binary")),
+    ("`encrypt`, MiB", 40, encrypt("binary")),
+    ("`decrypt`, MiB", 40, read("binary", DECRYPT)),
+    ("`encrypt` between pipes, MiB", 40, through_pipes),
+    ("`encrypt -a`, MiB", 40, encrypt("armor")),
+    ("`decrypt` of armor, MiB", 40, read("armor", DECRYPT)),
+    ("`convert` from armor, MiB", 40, read("armor", "pkx convert --format binary")),
     ("`encrypt` to JSON, MiB", 6, encrypt("json")),
     ("`decrypt` of JSON, MiB", 6, read("json", DECRYPT)),
-    ("`sign`, MiB", 70, sign),
+    ("`sign`, MiB", 40, sign),
     ("`encrypt`, recipients", 102, to_recipients),
     ("`decrypt` as the last recipient", 102, as_last_recipient),
     ("`encrypt --batch`, files", 500, batch),
     ("`calc encrypt`, columns of 1,000 rows", 300, wide_table),
     ("`calc decrypt`, columns", 300, read_table("pkx calc decrypt -i owner.key wide.pkxt")),
     ("`calc run`, columns", 300, read_table("pkx calc run -i owner.key wide.pkxt 'mean(c7)'")),
-    ("`tally decrypt`, values", 5000, open_tally),
-    ("`agree send`, keys", 5000, agree),
+    ("`tally decrypt`, values", 2000, open_tally),
+    ("`agree send`, keys", 2000, agree),
 ]
 
 
@@ -177,6 +178,9 @@ def measure() -> str:
     jobs = table(heading, [row(*job) for job in JOBS])
 
     sh(f"{ENCRYPT} -o small.pkx small; pkx passwd -q k.key --new-passphrase-file small")
-    (unlock,) = race(f"{DECRYPT} --passphrase-file small small.pkx")
+    (unlock,) = race(f"{DECRYPT} --passphrase-file small small.pkx", runs=3)
     protected = f"A protected key or a passphrase takes {duration(unlock)}, by design."
-    return f"{jobs}\n\n{protected}\n\n{dearest_headers()}"
+    floors = setting(
+        f"OpenSSL {sh('openssl version').split()[1]}", sh("dd --version").splitlines()[0]
+    )
+    return f"{floors}\n\n{jobs}\n\n{protected}\n\n{dearest_headers()}"

@@ -1,10 +1,19 @@
-"""Single operations on loaded keys, beside OpenSSL, GMP and Crypto++."""
+"""Single operations and whole stanzas, beside OpenSSL, GMP and Crypto++."""
 
+import os
 import statistics
 import subprocess
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
 
-from .tools import CURRENT_PKX, PEERS, ROOT, Ratios, bench, medians, once, peer_times, sh
+from .tools import CURRENT_PKX, PEERS, ROOT, Ratios, bench, once, peer_times, race, setting, sh
 
+SECONDS = 0.3
+KEYS = 10
+XTR = ROOT / ".cache/xtr"
+# Hides AVX-512 F, DQ, IFMA, BW and VL from OpenSSL, and AVX-IFMA. See OPENSSL_ia32cap(3).
+ONLY_AVX2 = {"OPENSSL_ia32cap": ":~0xC0230000:~0x80000000000000"}
 # The exponentiations that the Cramer-Shoup paper's algorithms take: to encrypt, and to decrypt.
 POWERS = {
     "cs": (5, 4),
@@ -13,101 +22,144 @@ POWERS = {
     "linear-cs": (9, 6),
     "fast-linear-cs": (9, 6),
 }
+CHARTED = (
+    "xwing '*:ristretto255' '*cs:ffdhe3072' 'hashed-elgamal:3072*' smes:12 cs-smes:12 "
+    "elgamal:t30-q128"
+)
 
 
-def timed(arguments: str) -> dict[tuple[str, str], float]:
-    return medians(f"--seconds 1 {arguments}", CURRENT_PKX)
+def best_backend() -> str:
+    return str(bench("ed25519 --op sign --seconds 0.001")["machine"]["backend"])
 
 
-def hashed_elgamal(ratios: Ratios) -> None:
-    times = timed("'hashed-elgamal:*x8' --op decap --baselines")
-    for bits in (2048, 3072, 4096):
-        name = f"hashed-elgamal:{bits}x8"
-        rsa = times[f"openssl-rsa:{bits}", "decap"]
-        ratios.faster(f"`{name}` decap", times[name, "decap"], f"RSA-{bits}", rsa)
-
-    plain, split = (("hashed-elgamal:3072x1", "decap"), ("hashed-elgamal:3072x8", "decap"))
-    one, two = (
-        timed(f"'hashed-elgamal:3072*' --op decap --backend portable --threads {n}") for n in (1, 2)
-    )
-    ratios.faster("`3072x8` decap, portable, one thread", one[split], "`3072x1`", one[plain])
-    ratios.faster("The same on two threads", two[split], "one thread", one[split])
-
-    ours = statistics.mean(once(f"pkx keygen -q -s hashed-elgamal -o h{n}") for n in range(20))
-    prime = f"{PEERS}/openssl prime -generate -safe -bits 1536"
-    theirs = 2 * statistics.mean(once(prime) for _ in range(20))
-    ratios.faster("`3072x8` keygen, mean of 20", ours, "two runs of `openssl prime -safe`", theirs)
+def seconds(result: Any) -> float:
+    return float(result["median_ns"] / 1e9)
 
 
-def beside_a_busy_core(ratios: Ratios) -> None:
+def rated(result: Any) -> str:
+    strength = f"{result['security_bits']} bits{', PQ' if result['post_quantum'] else ''}"
+    return f"`{result['scheme']}` ({strength})"
+
+
+def job_of(result: Any) -> str:
+    threads = f"{result['threads']} thread{'s' if result['threads'] > 1 else ''}"
+    return f"{rated(result)} {result['op']}, {threads}"
+
+
+class Race:
+    """One run of `pkx bench`, in which all the operations take turns."""
+
+    def __init__(self, backend: str, arguments: str) -> None:
+        flags = f"--seconds {SECONDS} --backend {backend} {arguments}"
+        self.results = bench(flags, CURRENT_PKX)["results"]
+
+    def find(self, scheme: str, op: str, threads: int | None = None) -> Any:
+        return next(
+            each
+            for each in self.results
+            if (each["scheme"], each["op"]) == (scheme, op)
+            and threads in (None, each["threads_setting"])
+        )
+
+    def beside_baseline(self, ratios: Ratios, scheme: str, op: str, threads: int = 1) -> None:
+        ours = self.find(scheme, op, threads)
+        peer = self.find(ours["baseline"], op)
+        ratios.either(job_of(ours), seconds(ours), rated(peer), seconds(peer))
+
+
+def hashed_elgamal(ratios: Ratios, backend: str) -> None:
+    names = [f"hashed-elgamal:{size}" for size in ("3072x8", "2048x8", "3072x1")]
+    times = Race(backend, f"{' '.join(names)} --op '*cap' --baselines --sweep threads --threads 2")
+    for name in names:
+        for op in ("decap", "encap"):
+            for threads in (2, 1):
+                times.beside_baseline(ratios, name, op, threads)
+
+
+def hashed_elgamal_processes(ratios: Ratios, backend: str) -> None:
+    openssl = f"{PEERS}/openssl"
+    flag = f"--backend {backend}"
+    keygens = [
+        (
+            once(f"pkx keygen -q {flag} -s hashed-elgamal:3072x8 -o h{n}"),
+            once(f"{openssl} genpkey -quiet -algorithm RSA -pkeyopt bits:3072 -out rsa.key"),
+        )
+        for n in range(KEYS)
+    ]
+    sh(f"head -c 32 /dev/urandom > m; {openssl} pkey -in rsa.key -pubout -out rsa.pub")
+    pkeyutl = f"{openssl} pkeyutl -pkeyopt rsa_padding_mode:oaep"
+    encrypt = f"pkx encrypt {flag} -r h0.pub m", f"{pkeyutl} -encrypt -pubin -inkey rsa.pub -in m"
+    decrypt = f"pkx decrypt {flag} -i h0.key c", f"{pkeyutl} -decrypt -inkey rsa.key -in c.rsa"
+    sh(f"{encrypt[0]} > c; {encrypt[1]} > c.rsa; {decrypt[0]} | cmp - m; {decrypt[1]} | cmp - m")
+    for name, commands in (("decrypt", decrypt), ("encrypt", encrypt)):
+        ours, theirs = race(*commands, runs=10 * KEYS)
+        job = f"Whole `pkx {name}` of 32 bytes, `hashed-elgamal:3072x8`"
+        ratios.either(job, ours, "`openssl pkeyutl`, RSA-3072", theirs)
+    ours, theirs = map(statistics.mean, zip(*keygens, strict=True))
+    ratios.either(f"Whole `pkx keygen` of it, mean of {KEYS}", ours, "`openssl genpkey`", theirs)
+
+
+def beside_a_busy_core(ratios: Ratios, backend: str) -> None:
+    """With the default build, since only a static libgomp takes pkx's limit on spinning."""
+    flags = f"--op decap --sweep threads --threads 2 --backend {backend} --seconds {2 * SECONDS}"
     with subprocess.Popen(["yes"], stdout=subprocess.DEVNULL) as hog:
         try:
-            one, two = (timed(f"hashed-elgamal:2048x8 --op decap --threads {n}") for n in (1, 2))
+            one, two = map(seconds, bench(f"hashed-elgamal:2048x8 {flags}")["results"])
         finally:
             hog.kill()
-    job = "`2048x8` decap on two threads, one core being busy"
-    ratios.within(job, max(two.values()), "one thread", max(one.values()))
+    job = "`hashed-elgamal:2048x8` decap, 2 threads allowed, one core being busy"
+    ratios.either(job, two, "1 thread", one)
 
 
-def cramer_shoup(ratios: Ratios) -> None:
-    times = timed("'*cs:ffdhe3072' gmp-powm:3072 --op '*cap' --op exp")
-    for family, counts in POWERS.items():
-        name = f"{family}:ffdhe3072"
-        for op, count in zip(("encap", "decap"), counts, strict=True):
-            theirs = count * times["gmp-powm:3072", "exp"]
-            ratios.faster(f"`{name}` {op}", times[name, op], f"{count} `mpz_powm`", theirs)
+def cramer_shoup(ratios: Ratios, backend: str) -> None:
+    names = "'*cs:ffdhe3072' gmp-powm:3072"
+    times = Race(backend, f"{names} --op '*cap' --op exp --sweep threads --threads 2")
+    power = seconds(times.find("gmp-powm:3072", "exp"))
+    for family, (to_encrypt, to_decrypt) in POWERS.items():
+        for op, threads, count in (
+            ("encap", 2, to_encrypt),
+            ("encap", 1, to_encrypt),
+            ("decap", 1, to_decrypt),
+        ):
+            ours = times.find(f"{family}:ffdhe3072", op, threads)
+            ratios.either(job_of(ours), seconds(ours), f"{count} `mpz_powm`", count * power)
 
 
-def smes(ratios: Ratios) -> None:
-    for threads in (1, 2):
-        times = timed(f"smes:9 --op '*cap' --baselines --threads {threads}")
-        ours, theirs = (
-            times[name, "encap"] + times[name, "decap"] for name in ("smes:9", "openssl-ml-kem:768")
-        )
-        ratios.within(
-            f"`smes:9` encap and decap, `--threads {threads}`", ours, "ML-KEM-768", theirs
-        )
-
-    report = bench("--paper smes --backend avx2")
-    per_kilocycle = 1e-6 / report["machine"]["clock_ghz"]
-    for number in (8, 10):
-        rows = [
-            row
-            for row in report["paper"]["rows"]
-            if row["figure"].startswith(f"Table {number}:") and row["series"].startswith("smes")
-        ]
-        worst = max(rows, key=lambda row: row["ours"] / row["published"])
-        job = f"{worst['series']} on avx2, the worst of Table {number}"
-        ours, theirs = worst["ours"] * per_kilocycle, worst["published"] * per_kilocycle
-        ratios.within(job, ours, "the paper's cycles at this clock", theirs)
-
-    results = bench("--paper smes")["results"]
-    for name in ("smes:9", "smes:12"):
-        ours, theirs = (
-            next(r["median_ns"] / 1e9 for r in results if r["scheme"] == name and r["op"] == op)
-            for op in ("encap-beside-read", "read-key")
-        )
-        ratios.within(f"`{name}` encap, one thread", ours, "one read of its key", theirs)
+def stanzas_and_smes(ratios: Ratios, backend: str) -> None:
+    loaded = ("smes:12", "smes:9")
+    names = ("xwing", "cs:ristretto255", "cs-smes:12", "smes:12", "elgamal:t30-q128")
+    for chosen, ops in ((loaded, ("encap", "decap")), (names, ("wrap", "unwrap"))):
+        flags = f"--op {ops[0]} --op {ops[1]} --baselines --threads 1"
+        times = Race(backend, f"{' '.join(chosen)} {flags}")
+        for name in chosen:
+            for op in ops:
+                times.beside_baseline(ratios, name, op)
 
 
-def tori(ratios: Ratios) -> None:
-    xtr = peer_times(f"{ROOT}/.cache/xtr")
-    times = timed("'elgamal:t30*' --op exp --op 'dec*' --baselines --threads 1")
+def tori(ratios: Ratios, backend: str) -> None:
+    xtr = peer_times(str(XTR))
+    times = Race(backend, "elgamal:t30-q32 elgamal:t30-q64 --op exp --threads 1")
     for name, peer in (("t30-q32", "xtr-171/160"), ("t30-q64", "xtr-342/200")):
-        ratios.faster(f"`{name}` exp", times[f"elgamal:{name}", "exp"], peer.upper(), xtr[peer])
-    for name in ("t30-q32", "t30-q64", "t30-q128"):
-        ours, power = (times[f"elgamal:{name}", op] for op in ("decompress", "exp"))
-        ratios.within(f"`{name}` decompress", ours, "its exp", power)
-    ours, theirs = times["elgamal:t30-q128", "decap"], times["openssl-ffdh:3072", "decap"]
-    ratios.faster("`elgamal:t30-q128` decap", ours, "ffdh3072", theirs)
+        ours = times.find(f"elgamal:{name}", "exp")
+        ratios.either(job_of(ours), seconds(ours), peer.upper(), xtr[peer])
 
 
-def measure() -> str:
+def draw(backend: str) -> str:
+    chart = Path(f"charts/schemes-{backend}.svg")
+    flags = f"--backend {backend} --threads 1 --force --plot {ROOT / 'docs' / chart}"
+    sh(f"{CURRENT_PKX} bench {CHARTED} --op '*wrap' --baselines --seconds {SECONDS / 2} {flags}")
+    return f"![A whole stanza on a freshly loaded key, on one thread, with {backend}]({chart})"
+
+
+def measure(backend: str) -> str:
     ratios = Ratios()
-    for part in (hashed_elgamal, beside_a_busy_core, cramer_shoup, smes, tori):
-        part(ratios)
-    chart = ROOT / "docs/charts/schemes.svg"
-    names = "'*:ristretto255' '*3072*' 'smes:[91]*' cs-smes elgamal:t30-q128 'openssl-[xm]*'"
-    sh(f"{CURRENT_PKX} bench {names} --op '*cap' --seconds 0.3 --force --plot {chart}")
-    version = sh(f"{PEERS}/openssl version").split()[1]
-    return f"The peers are from OpenSSL {version}.\n\n{ratios}"
+    with patch.dict(os.environ, ONLY_AVX2 if backend == "avx2" else {}):
+        hashed_elgamal(ratios, backend)
+        hashed_elgamal_processes(ratios, backend)
+        beside_a_busy_core(ratios, backend)
+        cramer_shoup(ratios, backend)
+        stanzas_and_smes(ratios, backend)
+        tori(ratios, backend)
+        chart = draw(backend)
+    peers = "that OpenSSL and GMP", f"Crypto++ {sh(f'{XTR} --version').strip()}"
+    return f"{setting(*peers, binary=CURRENT_PKX, flags=f'--backend {backend}')}\n\n{ratios}\n\n{chart}"

@@ -68,6 +68,19 @@ def medians(arguments: str, binary: str = "pkx") -> dict[tuple[str, str], float]
     return {(each["scheme"], each["op"]): each["median_ns"] / 1e9 for each in results}
 
 
+def setting(*peers: str, binary: str = "pkx", flags: str = "") -> str:
+    """The sentence that begins a section: the machine, and the versions of pkx and of its peers."""
+    machine = bench(f"ed25519 --op sign --seconds 0.001 {flags}", binary)["machine"]
+    versions = machine["libraries"]
+    return (
+        f"{machine['cores']} cores of {machine['cpu']} at about {machine['clock_ghz']:.1f} GHz, "
+        f"back end {machine['backend']}{' with IFMA' if machine['ifma'] else ''}. "
+        f"pkx {versions['pkx']}, with OpenSSL {versions['openssl']}, GMP {versions['gmp']}, "
+        f"libsodium {versions['libsodium']} and libgcrypt {versions['gcrypt']}."
+        + (f" Peers: {', '.join(peers)}." if peers else "")
+    )
+
+
 def peer_times(command: str) -> dict[str, float]:
     """Seconds, from a program in scripts/peers that prints names and nanoseconds."""
     return {name: float(ns) / 1e9 for name, ns in map(str.split, sh(command).splitlines())}
@@ -101,6 +114,10 @@ class Ratios:
     def within(self, job: str, ours: float, peer: str, theirs: float) -> None:
         ratio = f"{digits(ours / theirs)}x the time"
         self.rows.append([job, duration(ours), peer, duration(theirs), ratio])
+
+    def either(self, job: str, ours: float, peer: str, theirs: float) -> None:
+        """Whichever way gives a ratio above one."""
+        (self.faster if ours < theirs else self.within)(job, ours, peer, theirs)
 
     def __str__(self) -> str:
         return table(["Job", "pkx", "Beside", "Its time", "Ratio"], self.rows)

@@ -50,7 +50,12 @@ bool report(unsigned field_bits, unsigned order_bits) {
 
 } // namespace
 
-int main() {
+int main(int argc, char** /*argv*/) {
+    if (argc > 1) { // any argument asks for the library's version
+        const int version = CryptoPP::LibraryVersion();
+        std::cout << version / 100 << '.' << version / 10 % 10 << '.' << version % 10 << '\n';
+        return 0;
+    }
     if (report(171, 160) && report(342, 200)) return 0;
     std::cerr << "xtr: the two parties disagree\n";
     return 1;
