@@ -1,6 +1,6 @@
 #include "arith/modulus.hpp"
 
-#include <gmp.h>
+#include <gmpxx.h>
 
 #include <map>
 #include <mutex>
@@ -122,15 +122,20 @@ Natural Modulus::multiply(LimbView a, LimbView b) const {
     return montgomery_product(montgomery_product(a, r2_), b);
 }
 
-std::optional<Natural> Modulus::invert(LimbView a) const {
-    Natural inverse(size());
-    Natural consumed(a.begin(), a.end());
-    Natural scratch(mpn_sec_invert_itch(length(a)));
-    const int exists = mpn_sec_invert(inverse.data(), consumed.data(), value_.data(), length(a),
-                                      2 * bits_, scratch.data());
-    // Every well-formed secret passes, so the verdict says nothing about one.
-    if (!ct::declassify(ct::Mask::from_bit(exists))) return std::nullopt;
-    return inverse;
+std::optional<Natural> Modulus::invert_blinded(LimbView a, Rng& rng) const {
+    const Natural blind = random(rng);
+    const Natural blinded = multiply(a, blind);
+    ct::declassify(bytes_of(blinded)); // it is uniform for every `a` that has an inverse
+    mpz_t number;
+    mpz_t modulus;
+    mpz_class inverse;
+    if (mpz_invert(inverse.get_mpz_t(), mpz_roinit_n(number, blinded.data(), length(blinded)),
+                   mpz_roinit_n(modulus, value_.data(), length(value_))) == 0) {
+        return std::nullopt;
+    }
+    Natural limbs(size());
+    std::copy_n(mpz_limbs_read(inverse.get_mpz_t()), mpz_size(inverse.get_mpz_t()), limbs.begin());
+    return multiply(limbs, blind);
 }
 
 void Modulus::montgomery_reduce(Limb* out, Limb* wide) const {

@@ -68,8 +68,9 @@ public:
     [[nodiscard]] Natural negate(LimbView a) const { return subtract(Natural(size()), a); }
     /// The operands need not be reduced.
     [[nodiscard]] Natural multiply(LimbView a, LimbView b) const;
-    /// Empty unless `a` is coprime to the modulus. Only that verdict leaks.
-    [[nodiscard]] std::optional<Natural> invert(LimbView a) const;
+    /// Only for a public modulus: what takes variable time is `a` times a random number. Empty
+    /// unless both are coprime to the modulus, and then their common factor with it may leak.
+    [[nodiscard]] std::optional<Natural> invert_blinded(LimbView a, Rng& rng) const;
 
     // For the exponentiation kernels. Here R is 2^(64 size()), and values are only kept below R.
 

@@ -40,10 +40,13 @@ Modulus product_of(const Modulus& p, const Modulus& q) {
     return {n, 2 * p.bits()};
 }
 
-Natural inverse_of(const Modulus& q, const Modulus& p) {
-    std::optional<Natural> inverse = p.invert(p.reduce(q.value()));
+/// Modulo p, 1 / q is 1 / (p + q). Inverting that modulo n, which is public, is several times as
+/// quick as any way that hides the modulus.
+Natural inverse_of_q(const Modulus& p, const Modulus& q, const Modulus& n, Rng& rng) {
+    const std::optional<Natural> inverse =
+        n.invert_blinded(n.add(n.reduce(p.value()), n.reduce(q.value())), rng);
     if (!inverse) refuse_key();
-    return std::move(*inverse);
+    return p.reduce(*inverse);
 }
 
 } // namespace
@@ -65,7 +68,7 @@ Receiver::Receiver(const Parameters& parameters, ByteView secret_key)
 Receiver::Receiver(const Parameters& parameters, ByteView secret_key, Rng rng)
     : parameters_(parameters), p_(load_half(parameters, secret_key, rng)),
       q_(load_half(parameters, secret_key.subspan(parameters.prime_size()), rng)),
-      n_(product_of(p_.prime, q_.prime)), q_inverse_(inverse_of(q_.prime, p_.prime)) {}
+      n_(product_of(p_.prime, q_.prime)), q_inverse_(inverse_of_q(p_.prime, q_.prime, n_, rng)) {}
 
 Receiver::Half Receiver::load_half(const Parameters& parameters, ByteView prime, Rng& rng) {
     const std::size_t bits = parameters.prime_bits();

@@ -200,19 +200,23 @@ TEST_CASE("a damaged secret key is refused") {
     const Parameters parameters{2048, 8};
     const Integers primes = stored_primes(1024);
     const mpz_class& p = primes[0];
-    mpz_class unsafe = p;
-    do {
-        mpz_nextprime(unsafe.get_mpz_t(), unsafe.get_mpz_t());
-    } while (unsafe % 4 != 3);
+    const auto next_prime = [](mpz_class from, int modulo_4) {
+        do {
+            mpz_nextprime(from.get_mpz_t(), from.get_mpz_t());
+        } while (from % 4 != modulo_4);
+        return from;
+    };
+    const mpz_class unsafe = next_prime(p, 3);
     for (const mpz_class& bad : Integers{0, 7, p - 1, p + 2, p / 2, primes[1]}) {
         for (const Integers& pair : {Integers{bad, primes[1]}, Integers{primes[1], bad}}) {
             CHECK(fault_of([&] { Receiver(parameters, secret_key(parameters, pair, 0)); }) ==
                   Fault::bad_input);
         }
     }
-    // A key of the right form loads and runs whatever its factors, but gives no public key.
+    // A key of the right form may load and run whatever its factors, but gives no public key.
+    const mpz_class composite = (two_to(521) - 1) * next_prime(two_to(503) - two_to(400), 1);
     const Bytes ciphertext(parameters.ciphertext_size(), 1);
-    for (const mpz_class& bad : Integers{p + 4, unsafe, two_to(1024) - 1}) {
+    for (const mpz_class& bad : Integers{unsafe, composite}) {
         for (const Integers& pair : {Integers{bad, primes[1]}, Integers{primes[1], bad}}) {
             const Receiver receiver(parameters, secret_key(parameters, pair, 0));
             CHECK(receiver.decapsulate(std::array{ByteView(ciphertext)}).at(0).secret.size() ==

@@ -2,7 +2,6 @@
 #include "support/kernel_bounds.hpp"
 
 #include <deque>
-#include <numeric>
 
 namespace pkx::test {
 namespace {
@@ -96,11 +95,14 @@ TEST_CASE("modular arithmetic agrees with GMP on extreme values") {
 }
 
 TEST_CASE("exactly the numbers coprime to a modulus have inverses") {
-    const Modulus modulus(std::array<Limb, 1>{255}, 8);
-    for (Limb a = 0; a < 255; ++a) {
-        const std::optional<Natural> inverse = modulus.invert(std::array{a});
-        CHECK(inverse.has_value() == (std::gcd(a, 255) == 1));
-        if (inverse) CHECK(integer(*inverse) * a % 255 == 1);
+    Rng rng = seeded(7);
+    const mpz_class factor = two_to(127) - 1;
+    const mpz_class m = factor * (two_to(521) - 1);
+    const Modulus modulus(natural(m, 648), 648);
+    for (const mpz_class& a : std::vector<mpz_class>{0, 1, 2, factor, m / factor, m / 3, m - 1}) {
+        const std::optional<Natural> inverse = modulus.invert_blinded(natural(a, 648), rng);
+        CHECK(inverse.has_value() == (gcd(a, m) == 1));
+        if (inverse) CHECK(integer(*inverse) * a % m == 1);
     }
 }
 
