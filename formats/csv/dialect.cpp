@@ -216,18 +216,23 @@ bool may_hold_split_number(const Row& row) {
     return may_be_decimals && !has_point;
 }
 
+/// As they are written, with their quotes. Past the file's first 64 KiB they are cut short.
+std::pair<std::string, std::string> header_and_next_line(RandomAccess& file,
+                                                         std::uint64_t header_row) {
+    Bytes start(64 * KiB);
+    start.resize(file.read_at(0, start));
+    std::string_view text = without_byte_order_mark(text_of(start));
+    std::string_view header;
+    for (std::uint64_t row = 0; row < header_row && !text.empty(); ++row) header = take_line(text);
+    return {std::string(header), std::string(take_line(text))};
+}
+
 /// R writes no name above its row names, but a comma inside a number, an unnamed last column or a
 /// separator at the end makes rows just as long. R quotes both kinds of name and no number, gives
 /// no two rows one name, and by default counts them.
 bool has_row_names(RandomAccess& file, const Reading& reading) {
     if (!reading.has_one_more_cell()) return false;
-    Bytes start(64 * KiB);
-    start.resize(file.read_at(0, start));
-    std::string_view text = without_byte_order_mark(text_of(start));
-    std::string_view header;
-    for (std::uint64_t row = 0; row < reading.header().number && !text.empty(); ++row)
-        header = take_line(text);
-    const std::string_view first_line = take_line(text);
+    const auto [header, first_line] = header_and_next_line(file, reading.header().number);
     const bool is_quoted = header.starts_with('"') && first_line.starts_with('"');
 
     const std::span<const SampleRow> data = reading.data();
@@ -269,6 +274,30 @@ bool is_data(std::string_view cell, std::string_view below) {
     return quantity.is_number() && quantity.unit == Quantity::in(below).unit;
 }
 
+/// Whether the numbers among some cells are three or more years, in equal steps.
+bool has_run_of_years(const std::vector<std::string>& cells) {
+    std::vector<std::uint64_t> years;
+    for (const std::string& cell : cells) {
+        if (is_number(cell)) years.push_back(parse_digits(cell).value_or(0));
+    }
+    if (years.size() < 3 || years[0] < 1800 || years.back() > 2100 || years[0] >= years[1])
+        return false;
+    const auto is_other_step = [&](auto a, auto b) { return b - a != years[1] - years[0]; };
+    return std::ranges::adjacent_find(years, is_other_step) == years.end();
+}
+
+/// Numbers can be names where they are years and those below are not, or where R wrote them: it
+/// puts "" above its row names, and quotes names but no number.
+bool are_numbers_names(RandomAccess& file, std::uint64_t header_row,
+                       const std::vector<std::string>& names,
+                       const std::vector<std::string>& below) {
+    if (has_run_of_years(names) && !has_run_of_years(below)) return true;
+    if (!names[0].empty() || below[0].empty() || !is_number(below.back())) return false;
+    const auto [header, next] = header_and_next_line(file, header_row);
+    return header.starts_with("\"\"") && header.ends_with('"') && next.starts_with('"') &&
+           next.ends_with(below.back());
+}
+
 std::vector<std::string> read_names(RandomAccess& file, const Dialect& dialect,
                                     const Options& options) {
     const std::uint64_t wanted = options.header_row.value_or(dialect.header_row);
@@ -286,8 +315,10 @@ std::vector<std::string> read_names(RandomAccess& file, const Dialect& dialect,
                     "check which row names the columns", Topic::csv_header_row);
     }
     below.resize(names.size());
+    const bool is_surely_header =
+        options.header_row.has_value() || are_numbers_names(file, wanted, names, below);
     for (std::size_t i = 0; i < names.size(); ++i) {
-        if (!options.header_row && is_data(names[i], below[i])) {
+        if (!is_surely_header && is_data(names[i], below[i])) {
             throw Error(
                 Fault::bad_input,
                 "row " + number + " should name the columns, but holds the value " +
