@@ -1,15 +1,12 @@
 // A stream that can be read again, since encrypting a table takes two passes.
 #pragma once
 
-#include "cli/io/descriptor.hpp"
-#include "core/io.hpp"
-#include "stream/aead.hpp"
+#include "cli/calc/scratch.hpp"
 
 namespace pkx::cli {
 
-/// The start stays in memory. The rest goes to a file without a name, encrypted under a key that
-/// only this process ever has. The stream is read only as far as is asked for, so a fault in it is
-/// met before the rest takes any room. It is for one thread.
+/// The start stays in memory, and the rest goes to a scratch file. The stream is read only as far
+/// as is asked for, so a fault in it is met before the rest takes any room. It is for one thread.
 class Spool final : public RandomAccess {
 public:
     explicit Spool(Source& stream);
@@ -26,10 +23,8 @@ private:
     bool ended_ = false;
     std::vector<SecretBytes> in_memory_;
     std::uint64_t size_ = 0;
-    std::optional<Aead> cipher_;
-    Descriptor file_;
+    std::optional<ScratchFile> file_;
     SecretBytes plain_;
-    Bytes sealed_;
 };
 
 } // namespace pkx::cli

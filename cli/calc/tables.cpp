@@ -18,6 +18,9 @@
 namespace pkx::cli {
 namespace {
 
+/// A smaller file is not worth a scratch file, and a stream already takes one.
+constexpr std::uint64_t least_stashed_bytes = 4 * MiB;
+
 csv::Options csv_options(const Arguments& arguments) {
     csv::Options options{.columns = arguments.values("columns"),
                          .categories = arguments.values("categories"),
@@ -77,10 +80,12 @@ void encrypt_table(const Arguments& arguments) {
     std::optional<Spool> spool;
     RandomAccess* file = input.random_access();
     if (file == nullptr) file = &spool.emplace(input);
+    std::optional<ScratchStash> stash;
+    if (!spool && input.size_hint() >= least_stashed_bytes) stash.emplace();
     concerning(input.name(), [&] {
         ProgressBar progress("encrypting", ProgressBar::Unit::bytes, !out.is_terminal());
         if (!spool) progress.expect(2 * input.size_hint().value_or(0));
-        const csv::TableReader reader(*file, options, progress);
+        const csv::TableReader reader(*file, options, progress, stash ? &*stash : nullptr);
         if (spool) progress.expect(2 * spool->size()); // known only after the first pass
         show_remarks(reader, input.name());
         NewTable table(out, format, key, reader.layout(), reader.dictionary(),

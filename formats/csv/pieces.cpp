@@ -56,24 +56,48 @@ private:
 
 } // namespace
 
-PieceReader::PieceReader(RandomAccess& file, char separator, RowFilter filter, Progress& progress)
+PieceReader::PieceReader(RandomAccess& file, char separator, RowFilter filter, Progress& progress,
+                         SplitCache* cache)
     : file_(file), separator_(separator), filter_(std::move(filter)), progress_(progress),
-      round_bytes_(first_round_bytes) {}
+      cache_(cache), round_bytes_(first_round_bytes) {}
 
-void PieceReader::read(Cut& cut) {
-    cut.buffer.resize(std::min(round_bytes_, piece_bytes));
-    cut.text = {cut.buffer.data(), file_.read_at(offset_, mutable_bytes_of(cut.buffer))};
-    has_ended_ = cut.is_last = cut.text.size() < cut.buffer.size();
-    if (!cut.is_last) {
-        // A carriage return at the very end may be half of a line end.
-        const auto end =
-            std::find_if(cut.text.rbegin() + (cut.text.ends_with('\r') ? 1 : 0), cut.text.rend(),
-                         [](char c) { return c == '\n' || c == '\r'; });
-        cut.ends_line = end != cut.text.rend();
-        if (cut.ends_line) cut.text = {cut.text.begin(), end.base()};
+bool PieceReader::take(Cut& cut) {
+    cut.offset = offset_;
+    const auto cached = cache_ != nullptr ? cache_->size_at(offset_) : std::nullopt;
+    if (cached) {
+        cut.size = *cached;
+        cut.is_last = false;
+        cut.ends_line = true;
+    } else {
+        const std::size_t most = std::min(round_bytes_, piece_bytes);
+        read(cut, most);
+        has_ended_ = cut.is_last = cut.text.size() < most;
+        if (!cut.is_last) {
+            // A carriage return at the very end may be half of a line end.
+            const auto end =
+                std::find_if(cut.text.rbegin() + (cut.text.ends_with('\r') ? 1 : 0),
+                             cut.text.rend(), [](char c) { return c == '\n' || c == '\r'; });
+            cut.ends_line = end != cut.text.rend();
+            if (cut.ends_line) cut.text = {cut.text.begin(), end.base()};
+        }
+        cut.size = cut.text.size();
     }
-    const bool is_first = std::exchange(offset_, offset_ + cut.text.size()) == 0;
-    if (is_first) cut.text = without_byte_order_mark(cut.text);
+    offset_ += cut.size;
+    return cached.has_value();
+}
+
+void PieceReader::read(Cut& cut, std::size_t most) {
+    cut.buffer.resize(most);
+    cut.text = {cut.buffer.data(), file_.read_at(cut.offset, mutable_bytes_of(cut.buffer))};
+}
+
+void PieceReader::split(Cut& cut) {
+    if (cut.offset == 0) cut.text = without_byte_order_mark(cut.text);
+    cut.splitter = std::make_unique<Splitter>(separator_);
+    cut.splitter->split(cut.text, cut.is_last, cut.piece);
+    if (cache_ != nullptr && !cut.is_last && cut.ends_line && cut.splitter->is_between_rows()) {
+        cache_->keep(cut.offset, cut.size, cut.piece);
+    }
 }
 
 void PieceReader::advance(const OrderedTasks& tasks) {
@@ -87,14 +111,14 @@ void PieceReader::advance(const OrderedTasks& tasks) {
         std::unique_lock lock(reading);
         if (has_ended_) return;
         Cut& cut = cuts_[taken++];
-        read(cut);
+        const bool is_cached = take(cut);
         if (!spare_.empty()) {
             cut.piece = std::move(spare_.back());
             spare_.pop_back();
         }
         lock.unlock();
-        cut.splitter = std::make_unique<Splitter>(separator_);
-        cut.splitter->split(cut.text, cut.is_last, cut.piece);
+        cut.splitter = nullptr;
+        is_cached ? cache_->restore(cut.offset, cut.piece) : split(cut);
     };
     // The pieces come last, since they are the smaller tasks.
     Turns turns(tasks);
@@ -115,10 +139,11 @@ void PieceReader::advance(const OrderedTasks& tasks) {
 void PieceReader::collect(std::span<Cut> cuts) {
     for (Cut& cut : cuts) {
         if (unfinished_) {
+            if (!cut.splitter) read(cut, cut.size);
             cut.splitter = std::move(unfinished_);
             cut.splitter->split(cut.text, cut.is_last, cut.piece);
         }
-        if (!cut.ends_line || !cut.splitter->is_between_rows()) {
+        if (cut.splitter && !(cut.ends_line && cut.splitter->is_between_rows())) {
             unfinished_ = std::move(cut.splitter);
         }
         Piece& piece = cut.piece;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/progress.hpp"
-#include "formats/csv/records.hpp"
+#include "formats/csv/split_cache.hpp"
 
 #include <deque>
 #include <functional>
@@ -31,7 +31,7 @@ class PieceReader {
 public:
     /// `file` is read by one thread at a time, and only a few pieces ahead. Progress is in bytes.
     PieceReader(RandomAccess& file, char separator, RowFilter filter = {},
-                Progress& progress = Progress::ignored());
+                Progress& progress = Progress::ignored(), SplitCache* cache = nullptr);
 
     /// Adds the next pieces, if any, while it runs tasks on the earlier ones. A fault in the text
     /// is thrown only once the tasks have had the rows before it.
@@ -47,15 +47,20 @@ public:
 
 private:
     struct Cut {
+        std::uint64_t offset = 0;
+        std::size_t size = 0;
         std::string buffer;
         std::string_view text;
         bool is_last = false;
         bool ends_line = false;
-        std::unique_ptr<Splitter> splitter;
+        std::unique_ptr<Splitter> splitter; ///< null if the piece is from the cache
         Piece piece;
     };
 
-    void read(Cut& cut);
+    /// Moves past the next cut, and reads it unless the cache has it. True if it has.
+    bool take(Cut& cut);
+    void read(Cut& cut, std::size_t most);
+    void split(Cut& cut);
     void collect(std::span<Cut> cuts);
     void count_empty_rows(const Piece& piece);
     void require_few_blank_rows(std::uint64_t next_used);
@@ -64,6 +69,7 @@ private:
     char separator_;
     RowFilter filter_;
     Progress& progress_;
+    SplitCache* cache_;
 
     std::size_t round_bytes_;
     std::uint64_t offset_ = 0;

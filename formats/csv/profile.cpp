@@ -3,7 +3,6 @@
 #include "protocols/calc/table.hpp"
 
 #include <bit>
-#include <limits>
 
 namespace pkx::csv {
 namespace {
@@ -11,13 +10,6 @@ namespace {
 constexpr std::size_t most_kept_bytes = 256; // more than a message shows
 /// Far more than there may be categories, since many spellings can round to one number.
 constexpr std::size_t most_values = 64 * KiB;
-constexpr double no_number = std::numeric_limits<double>::quiet_NaN();
-
-/// False for most text, at the cost of a look at its two ends.
-bool may_be_number(std::string_view cell) {
-    const bool may_start_figure = cell[0] <= '9' || static_cast<std::uint8_t>(cell[0]) >= 0x80;
-    return may_start_figure || !is_ascii_letter(cell.back());
-}
 
 } // namespace
 

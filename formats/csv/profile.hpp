@@ -4,6 +4,7 @@
 #include "formats/csv/gaps.hpp"
 #include "formats/csv/units.hpp"
 
+#include <limits>
 #include <unordered_set>
 
 namespace pkx::csv {
@@ -65,9 +66,11 @@ private:
     std::array<std::uint32_t, longest + 1> written_{};
 };
 
+constexpr double no_number = std::numeric_limits<double>::quiet_NaN();
+
 /// What one cell turned out to be.
 struct Seen {
-    double value;         ///< roughly, or NaN if it is no number
+    double value;         ///< roughly, or no_number
     bool is_word = false; ///< neither a number, a gap nor a truth value
 };
 
@@ -82,9 +85,13 @@ struct ColumnProfile {
 
     explicit ColumnProfile(Rules column_rules) : rules(column_rules) {}
 
-    Seen add(std::string_view cell, std::uint64_t row) {
+    [[gnu::always_inline]] Seen add(std::string_view cell, std::uint64_t row) {
         if (rules.gaps->in_text(cell, rules.likely_mark)) return add_gap(cell, row);
         if (rules.collects_values) collect(cell);
+        if (words.is_varied && !may_be_number(cell) && keyword_of(cell) == Keyword::none) {
+            ++words.all.count;
+            return {no_number, true};
+        }
         const std::optional<std::uint64_t> whole = parse_digits(cell);
         if (!whole) return add_other(cell, row);
         ++numbers;
@@ -120,6 +127,12 @@ struct ColumnProfile {
     std::size_t value_bytes = 0;
 
 private:
+    /// False for most text, at the cost of a look at its two ends.
+    static bool may_be_number(std::string_view cell) {
+        const bool may_start_figure = cell[0] <= '9' || static_cast<std::uint8_t>(cell[0]) >= 0x80;
+        return may_start_figure || !is_ascii_letter(cell.back());
+    }
+
     Seen add_gap(std::string_view cell, std::uint64_t row);
     Seen add_other(std::string_view cell, std::uint64_t row);
     void collect(std::string_view cell);

@@ -29,22 +29,43 @@ Error changed() {
             "try again when nothing writes to it"};
 }
 
-/// Visits `count` rows, after the first `skipped` of all the pieces.
+/// Visits `count` rows in batches, after the first `skipped` of all the pieces. It also gives the
+/// index of each batch's first row.
 template <class Visit>
-void for_each_row(const std::deque<Piece>& pieces, std::size_t skipped, std::size_t count,
-                  const Visit& visit) {
-    std::size_t index = 0;
-    for (auto piece = pieces.begin(); index < count; ++piece) {
-        for (; skipped < piece->size() && index < count; ++skipped)
-            visit((*piece)[skipped], index++);
-        skipped -= std::min(skipped, piece->size());
+void for_each_batch(const std::deque<Piece>& pieces, std::size_t skipped, std::size_t count,
+                    const Visit& visit) {
+    std::vector<Row> batch;
+    auto piece = pieces.begin();
+    for (std::size_t first = 0; first < count; first += batch.size()) {
+        for (; skipped >= piece->size(); ++piece) skipped -= piece->size();
+        const std::size_t size = std::min({rows_in_batch, count - first, piece->size() - skipped});
+        for (batch.clear(); batch.size() < size; ++skipped) batch.push_back((*piece)[skipped]);
+        visit(std::span<const Row>(batch), first);
     }
+}
+
+/// Writes some cells of each row after the first `used` bytes of a group's text, which may be
+/// longer. Returns how many are then used.
+[[gnu::flatten, gnu::noinline]] std::size_t append_text(std::span<const Row> rows,
+                                                        std::span<const std::size_t> cells,
+                                                        std::string& text, std::size_t used) {
+    std::size_t most = used + Row::padding;
+    for (const Row& row : rows) most += row.bytes() + cells.size() * calc::most_length_bytes;
+    if (text.size() < most) text.resize(most);
+    std::span<char> room = std::span(text).subspan(used);
+    for (const Row row : rows) {
+        for (const std::size_t i : cells) calc::put_text<Row::padding>(row.verbatim(i), room);
+    }
+    return text.size() - room.size();
 }
 
 } // namespace
 
-TableReader::TableReader(RandomAccess& file, const Options& options, Progress& progress)
-    : file_(file), progress_(progress), dialect_(find_dialect(file, options)),
+TableReader::TableReader(RandomAccess& file, const Options& options, Progress& progress,
+                         Stash* stash)
+    : file_(file), progress_(progress),
+      cache_(stash != nullptr ? std::make_unique<SplitCache>(*stash) : nullptr),
+      dialect_(find_dialect(file, options)),
       gaps_(options.missing), data_{.first = dialect_.header_row + 1} {
     const std::string header = "the header in row " + std::to_string(dialect_.header_row);
     if (dialect_.has_title) {
@@ -85,7 +106,7 @@ Survey TableReader::survey_data(const Choice& choice, const Options& options) {
     }
     // Totals and gaps can be trusted only if 1.234 was read as the file turned out to mean it.
     const auto survey_by_own_marks = [&](Progress& progress) {
-        Survey found = survey(file_, dialect_, task, progress);
+        Survey found = survey(file_, dialect_, task, progress, cache_.get());
         bool was_misread = false;
         const std::vector<std::optional<Mark>> marks =
             decimal_marks(found, dialect_, choice, options);
@@ -96,7 +117,7 @@ Survey TableReader::survey_data(const Choice& choice, const Options& options) {
                            (profile.two_way_point || profile.two_way_comma);
         }
         if (!was_misread || (!task.seeks_totals && options.missing.empty())) return found;
-        return survey(file_, dialect_, task, Progress::ignored());
+        return survey(file_, dialect_, task, Progress::ignored(), cache_.get());
     };
     Survey found = survey_by_own_marks(progress_);
     leave_out(found, options);
@@ -142,26 +163,31 @@ void TableReader::leave_out(const Survey& found, const Options& options) {
     }
 }
 
-void TableReader::store(std::string_view cell, const calc::Column& column, const Origin& origin,
-                        std::span<calc::Words> lanes, std::size_t row) const {
-    if (column.has_missing) {
-        if (column.limbs == 0 ? gaps_.in_text(cell, origin.mark)
-                              : gaps_.among_numbers(cell, origin.mark))
-            return;
-        lanes[column.presence_lane()][row] = 1;
-    }
-    const auto whole =
-        column.limbs == 1 && column.decimals == 0 ? parse_digits(cell) : std::nullopt;
-    if (whole && *whole >> (column.bits - 1) == 0) {
-        lanes[0][row] = *whole;
-    } else if (column.limbs != 0) {
-        const std::optional<Decimal> number = origin.value_of(cell);
-        if (!number || !number->store(column, lanes, row)) throw changed();
-    }
-    if (column.categories != 0) {
-        const auto category = origin.categories.find(cell);
-        if (category == origin.categories.end()) throw changed();
-        lanes[column.category_lane(category->second)][row] = 1;
+void TableReader::store(std::span<const Row> rows, const calc::Column& column, const Origin& origin,
+                        std::span<calc::Words> lanes, std::size_t first) const {
+    const bool is_whole = column.limbs == 1 && column.decimals == 0;
+    const std::span<calc::Word> lowest = lanes[0];
+    for (std::size_t next = first; const Row& row : rows) {
+        const std::size_t index = next++;
+        const std::string_view cell = row[origin.index];
+        if (column.has_missing) {
+            if (column.limbs == 0 ? gaps_.in_text(cell, origin.mark)
+                                  : gaps_.among_numbers(cell, origin.mark))
+                continue;
+            lanes[column.presence_lane()][index] = 1;
+        }
+        const auto whole = is_whole ? parse_digits(cell) : std::nullopt;
+        if (whole && *whole >> (column.bits - 1) == 0) {
+            lowest[index] = *whole;
+        } else if (column.limbs != 0) {
+            const std::optional<Decimal> number = origin.value_of(cell);
+            if (!number || !number->store(column, lanes, index)) throw changed();
+        }
+        if (column.categories != 0) {
+            const auto category = origin.categories.find(cell);
+            if (category == origin.categories.end()) throw changed();
+            lanes[column.category_lane(category->second)][index] = 1;
+        }
     }
 }
 
@@ -169,29 +195,23 @@ void TableReader::fill(calc::Group& group, const std::deque<Piece>& pieces,
                        std::size_t skipped) const {
     const std::vector<calc::Column>& columns = layout().columns;
     std::vector<std::size_t> with_text;
-    std::vector<std::size_t> with_lanes;
     for (std::size_t i = 0; i < columns.size(); ++i) {
         if (columns[i].has_text) with_text.push_back(columns_.origins[i].index);
-        if (columns[i].lanes() != 0) with_lanes.push_back(i);
     }
     for (calc::Words& lane : group.lanes) lane.assign(group.rows, 0);
-    std::size_t most_text = group.rows * with_text.size() * calc::most_length_bytes;
-    if (!with_text.empty()) {
-        for_each_row(pieces, skipped, group.rows,
-                     [&](const Row& row, std::size_t) { most_text += row.bytes(); });
-    }
-    group.text.resize(most_text);
-    std::span<char> room = group.text;
-    for_each_row(pieces, skipped, group.rows, [&](const Row& row, std::size_t index) {
-        for (const std::size_t i : with_text) calc::put_text(row.verbatim(i), room);
+    std::size_t used = 0;
+    for_each_batch(pieces, skipped, group.rows, [&](std::span<const Row> rows, std::size_t first) {
+        if (!with_text.empty()) used = append_text(rows, with_text, group.text, used);
         std::span<calc::Words> lanes = group.lanes;
-        for (const std::size_t i : with_lanes) {
+        for (std::size_t i = 0; i < columns.size(); ++i) {
+            const calc::Column& column = columns[i];
             const Origin& origin = columns_.origins[i];
-            store(row[origin.index], columns[i], origin, lanes, index);
-            lanes = lanes.subspan(columns[i].lanes());
+            if (column.lanes() == 0) continue;
+            store(rows, column, origin, lanes, first);
+            lanes = lanes.subspan(column.lanes());
         }
     });
-    group.text.resize(most_text - room.size());
+    group.text.resize(used);
 }
 
 void TableReader::read(std::size_t group_rows, const std::function<GroupEncoder()>& make_encoder,
@@ -206,7 +226,7 @@ void TableReader::read(std::size_t group_rows, const std::function<GroupEncoder(
     for (Worker& worker : workers) {
         worker = {make_encoder(), {.lanes = calc::Lanes(layout().lanes())}};
     }
-    PieceReader reader(file_, dialect_.separator, data_, progress_);
+    PieceReader reader(file_, dialect_.separator, data_, progress_, cache_.get());
     const std::deque<Piece>& pieces = reader.pieces();
     std::uint64_t done = 0;
     std::size_t skipped = 0; // the rows of the first piece that are done

@@ -16,9 +16,10 @@ class TableReader {
 public:
     /// The first pass, which finds the layout and everything that is wrong. It is taken again if
     /// rows turn out to be no data. `file` must outlive the reader. Progress is in bytes, over one
-    /// first pass and the second.
+    /// first pass and the second. With a stash, which must also outlive it, text is split only
+    /// once.
     TableReader(RandomAccess& file, const Options& options,
-                Progress& progress = Progress::ignored());
+                Progress& progress = Progress::ignored(), Stash* stash = nullptr);
 
     [[nodiscard]] const calc::Layout& layout() const { return columns_.layout; }
     [[nodiscard]] const calc::Dictionary& dictionary() const { return columns_.dictionary; }
@@ -34,11 +35,13 @@ private:
     void leave_out(const Survey& found, const Options& options);
     /// With `group.rows` rows, from the one that `skipped` of the pieces' rows precede.
     void fill(calc::Group& group, const std::deque<Piece>& pieces, std::size_t skipped) const;
-    void store(std::string_view cell, const calc::Column& column, const Origin& origin,
-               std::span<calc::Words> lanes, std::size_t row) const;
+    /// One column of the rows, in its lanes from the index `first` on.
+    void store(std::span<const Row> rows, const calc::Column& column, const Origin& origin,
+               std::span<calc::Words> lanes, std::size_t first) const;
 
     RandomAccess& file_;
     Progress& progress_;
+    std::unique_ptr<SplitCache> cache_;
     Dialect dialect_;
     Gaps gaps_;
     RowFilter data_;

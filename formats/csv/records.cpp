@@ -4,8 +4,6 @@
 
 #include <csv.h>
 
-#include <cstring>
-
 namespace pkx::csv {
 namespace {
 
@@ -13,8 +11,6 @@ constexpr std::size_t most_row_bytes = 16 * MiB;
 constexpr std::size_t most_row_cells = 64 * KiB;
 /// Without strictness, one lost quote would silently join rows.
 constexpr unsigned char options = CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL;
-/// A cell no longer than this is copied as if it were this long, which needs no call.
-constexpr std::size_t short_cell = 32;
 
 constexpr std::string_view no_break_space = "\xc2\xa0";
 
@@ -72,32 +68,28 @@ Splitter::Splitter(char separator)
     : parser_(std::make_unique<csv_parser>()), skips_empty_cells_(separator == ' ') {
     csv_init(parser_.get(), options);
     csv_set_delim(parser_.get(), separator);
-    csv_set_blk_size(parser_.get(), 64 * KiB);
 }
 
-Splitter::~Splitter() {
-    wipe({parser_->entry_buf, csv_get_buffer_size(parser_.get())});
-    csv_free(parser_.get());
-}
+Splitter::~Splitter() = default;
 
-void Splitter::reserve(std::size_t size) {
-    if (out_->text_.size() < size) out_->text_.resize(size);
-    text_ = out_->text_.data();
-}
-
-void Splitter::on_cell(void* bytes, std::size_t size, void* splitter) {
+void Splitter::on_cell(void* /*bytes*/, std::size_t size, void* splitter) {
     Splitter& self = *static_cast<Splitter*>(splitter);
     self.after_cr_ = false;
     if (self.skips_empty_cells_ && size == 0) return;
-    const std::uint32_t start = self.filled_;
-    self.filled_ += static_cast<std::uint32_t>(size);
-    self.out_->bounds_.push_back(self.filled_);
-    if (size <= short_cell) {
-        std::memcpy(self.text_ + start, bytes, short_cell);
-    } else {
-        self.reserve(self.room_ + size);
-        std::memcpy(self.text_ + start, bytes, size);
-    }
+    self.parser_->entry_buf += size;
+    self.last_bound_[1] = self.last_bound_[0] + static_cast<std::uint32_t>(size);
+    if (++self.last_bound_ == self.bounds_limit_) self.widen_bounds(self.cells());
+}
+
+std::size_t Splitter::cells() const {
+    return last_bound_ - out_->bounds_.data();
+}
+
+[[gnu::noinline]] void Splitter::widen_bounds(std::size_t cells) {
+    std::vector<std::uint32_t>& bounds = out_->bounds_;
+    bounds.resize(cells + 4 * KiB);
+    last_bound_ = &bounds[cells];
+    bounds_limit_ = &bounds.back();
 }
 
 void Splitter::on_row(int terminator, void* splitter) {
@@ -105,7 +97,7 @@ void Splitter::on_row(int terminator, void* splitter) {
     // libcsv reports the two halves of CRLF apart.
     if (std::exchange(self.after_cr_, terminator == '\r') && terminator == '\n') return;
     Piece& out = *self.out_;
-    const auto cells = static_cast<std::uint32_t>(out.bounds_.size() - 1 - self.row_start_);
+    const auto cells = static_cast<std::uint32_t>(self.cells() - self.row_start_);
     if (cells > most_row_cells) out.flaw_ = Piece::Flaw::too_long;
     if (out.flaw_ != Piece::Flaw::none) return;
     out.rows_.push_back({self.row_start_, cells, ++out.lines_});
@@ -120,7 +112,6 @@ void Splitter::parse(std::string_view text) {
         text.remove_prefix(
             csv_parse(parser_.get(), text.data(), text.size(), on_cell, on_row, this));
         if (text.empty() || out_->flaw_ != Piece::Flaw::none) return;
-        if (csv_error(parser_.get()) != CSV_EPARSE) throw std::bad_alloc();
         if (parser_->quoted != 0) {
             out_->flaw_ = Piece::Flaw::open_quote;
             return;
@@ -134,12 +125,15 @@ void Splitter::parse(std::string_view text) {
 
 void Splitter::split(std::string_view text, bool is_last, Piece& out) {
     out_ = &out;
-    // No cell is longer than the text that it was split from.
-    room_ = unfinished_text_.size() + text.size() + 2 * short_cell;
-    reserve(room_);
-    unfinished_text_.copy(out.text_.data(), unfinished_text_.size());
     out.bounds_ = unfinished_bounds_;
-    filled_ = out.bounds_.back();
+    const std::size_t filled = out.bounds_.back();
+    widen_bounds(out.bounds_.size() - 1);
+    if (!unfinished_text_.empty()) out.text_.swap(unfinished_text_);
+    // No cell is longer than the text that it was split from, so libcsv never needs more room.
+    const std::size_t room = filled + parser_->entry_pos + text.size() + Row::padding;
+    if (out.text_.size() < room) out.text_.resize(room);
+    parser_->entry_buf = mutable_bytes_of(out.text_).data() + filled;
+    parser_->entry_size = room;
     out.rows_.clear();
     out.empty_rows_.clear();
     out.lines_ = row_start_ = 0;
@@ -150,9 +144,14 @@ void Splitter::split(std::string_view text, bool is_last, Piece& out) {
     if (is_last && csv_fini(parser_.get(), on_cell, on_row, this) != 0) {
         out.flaw_ = Piece::Flaw::open_quote;
     }
+    out.bounds_.resize(cells() + 1);
 
     const std::uint32_t start = out.bounds_[row_start_];
-    unfinished_text_.assign(out.text_, start, out.bounds_.back() - start);
+    if (out.lines_ == 0) {
+        unfinished_text_.swap(out.text_); // so that a long row is not copied for each piece
+    } else {
+        unfinished_text_.assign(out.text_, start, out.bounds_.back() - start + parser_->entry_pos);
+    }
     unfinished_bounds_.assign(out.bounds_.begin() + row_start_, out.bounds_.end());
     for (std::uint32_t& bound : unfinished_bounds_) bound -= start;
     bytes_without_row_ = out.lines_ == 0 ? bytes_without_row_ + text.size() : 0;

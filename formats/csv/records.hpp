@@ -17,6 +17,9 @@ namespace pkx::csv {
 /// A view of a row that holds anything.
 class Row {
 public:
+    /// This many bytes can be read from the start of any cell, however short.
+    static constexpr std::size_t padding = 32;
+
     Row(const char* text, std::span<const std::uint32_t> bounds, std::uint64_t number)
         : text_(text), bounds_(bounds.data()), cells_(bounds.size() - 1), number_(number) {}
 
@@ -29,7 +32,7 @@ public:
 
     /// With any spaces that were inside its quotes. Past the row's end it is empty.
     [[nodiscard]] std::string_view verbatim(std::size_t index) const {
-        if (index >= cells_) return {};
+        if (index >= cells_) return {text_, 0};
         return {text_ + bounds_[index], bounds_[index + 1] - bounds_[index]};
     }
     /// Without the spaces around it.
@@ -46,6 +49,10 @@ private:
     std::size_t cells_;
     std::uint64_t number_;
 };
+
+/// Rows are worked on a column at a time, whose cells are alike, so that branches are predicted.
+/// This many stay in the nearest cache meanwhile.
+constexpr std::size_t rows_in_batch = 64;
 
 /// Which rows are wanted, by their numbers.
 struct RowFilter {
@@ -73,6 +80,7 @@ public:
     [[nodiscard]] std::optional<Error> failure() const;
 
 private:
+    friend class SplitCache;
     friend class Splitter;
     enum class Flaw { none, open_quote, too_long };
     struct Entry {
@@ -92,6 +100,9 @@ private:
 
 /// Splits consecutive pieces, and carries an unfinished row from one to the next. With a space as
 /// the separator, any number of them separate two cells.
+///
+/// libcsv gathers a cell byte by byte in its `entry_buf`. That is lent from the piece's text, and
+/// moved on after each cell, so that no cell is copied and the parser owns no memory.
 class Splitter {
 public:
     explicit Splitter(char separator);
@@ -105,15 +116,15 @@ public:
 private:
     static void on_cell(void* bytes, std::size_t size, void* splitter);
     static void on_row(int terminator, void* splitter);
-    void reserve(std::size_t size);
+    [[nodiscard]] std::size_t cells() const;
+    void widen_bounds(std::size_t cells);
     void parse(std::string_view text);
 
     std::unique_ptr<csv_parser> parser_;
     bool skips_empty_cells_;
     Piece* out_ = nullptr;
-    char* text_ = nullptr; // its text, and how much of that is filled
-    std::uint32_t filled_ = 0;
-    std::size_t room_ = 0;        // enough for all but a long cell that began in an earlier piece
+    std::uint32_t* last_bound_ = nullptr; // in its bounds, which have room past that
+    std::uint32_t* bounds_limit_ = nullptr;
     std::uint32_t row_start_ = 0; // the first cell of the row being split
     bool after_cr_ = false;
 

@@ -36,37 +36,63 @@ private:
 
 /// One thread's share of the columns, and what it found in its last piece.
 struct Worker {
+    /// A row of the batch.
+    struct Examined {
+        Row row;
+        Outline* outline;
+        std::size_t first_value;
+        unsigned labels = 0;
+        bool is_outlined = false; ///< no later cell can change its outline
+    };
+
     void examine(const Piece& piece) {
-        outlines.clear();
-        values.clear();
-        for (std::size_t i = 0; i < piece.size(); ++i) outlines.push_back(examine(piece[i]));
+        outlines.assign(piece.size(), {});
+        std::size_t used = 0;
+        for (std::size_t first = 0; first < piece.size(); first += rows_in_batch) {
+            batch.clear();
+            for (std::size_t i = first; i < std::min(first + rows_in_batch, piece.size()); ++i) {
+                batch.push_back({piece[i], &outlines[i], used});
+                used += std::min(batch.back().row.cells(), profiles.size());
+            }
+            if (values.size() < used) values.resize(used);
+            for (std::uint32_t column = 0; column < profiles.size(); ++column) examine(column);
+        }
     }
 
-    Outline examine(const Row& row) {
-        Outline outline;
-        unsigned labels = 0;
-        const std::size_t cells = std::min(row.cells(), profiles.size());
-        for (std::uint32_t i = 0; i < cells; ++i) {
-            const std::string_view cell = row[i];
-            const Seen seen = profiles[i].add(cell, row.number());
-            values.push_back(seen.value);
-            const bool is_number = !std::isnan(seen.value);
-            outline.has_number |= is_number;
-            if (outline.first_used == Outline::none && !cell.empty()) {
-                outline.first_used = i;
-                outline.starts_with_number = is_number;
+    void examine(std::uint32_t column) {
+        ColumnProfile& profile = profiles[column];
+        const std::span<double> all_values = values;
+        for (Examined& each : batch) {
+            if (column >= each.row.cells()) {
+                ++profile.empty;
+                continue;
             }
-            if (!seen.is_word || labels == labels_searched) continue;
-            if (labels++ == 0) outline.label = i;
+            const std::string_view cell = each.row[column];
+            const Seen seen = profile.add(cell, each.row.number());
+            all_values[each.first_value + column] = seen.value;
+            if (!each.is_outlined) add_to_outline(each, column, cell, seen);
+        }
+    }
+
+    void add_to_outline(Examined& each, std::uint32_t column, std::string_view cell, Seen seen) {
+        Outline& outline = *each.outline;
+        const bool is_number = !std::isnan(seen.value);
+        outline.has_number |= is_number;
+        if (outline.first_used == Outline::none && !cell.empty()) {
+            outline.first_used = column;
+            outline.starts_with_number = is_number;
+        }
+        if (seen.is_word && each.labels != labels_searched) {
+            if (each.labels++ == 0) outline.label = column;
             if (const Hint hint = hints(cell); hint > outline.hint) {
                 outline.hint = hint;
-                outline.hinting = i;
+                outline.hinting = column;
             }
         }
-        for (std::size_t i = cells; i < profiles.size(); ++i) ++profiles[i].empty;
-        return outline;
+        each.is_outlined = outline.has_number && each.labels == labels_searched;
     }
 
+    std::vector<Examined> batch;
     std::vector<ColumnProfile> profiles;
     HintCache hints;
     std::vector<Outline> outlines;
@@ -169,9 +195,9 @@ Error too_many_categories(const std::string& name) {
 }
 
 Survey survey(RandomAccess& file, const Dialect& dialect, const SurveyTask& task,
-              Progress& progress) {
+              Progress& progress, SplitCache* cache) {
     Surveyor surveyor(dialect, task);
-    PieceReader reader(file, dialect.separator, task.rows, progress);
+    PieceReader reader(file, dialect.separator, task.rows, progress, cache);
     const std::deque<Piece>& pieces = reader.pieces();
     while (!reader.has_ended() || !pieces.empty()) {
         const std::size_t count = pieces.size();

@@ -31,7 +31,7 @@ struct SurveyTask {
 };
 
 [[nodiscard]] Survey survey(RandomAccess& file, const Dialect& dialect, const SurveyTask& task,
-                            Progress& progress);
+                            Progress& progress, SplitCache* cache);
 
 [[nodiscard]] Error too_many_categories(const std::string& name);
 

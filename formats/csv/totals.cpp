@@ -65,7 +65,7 @@ bool echoes(std::string_view label, std::string_view other) {
 
 } // namespace
 
-void TotalsFinder::Sum::add(double value, const Candidate& row) {
+inline void TotalsFinder::Sum::add(double value, const Candidate& row) {
     total += value;
     ++cells;
     positive += value > 0 ? 1 : 0;
@@ -270,16 +270,19 @@ bool TotalsFinder::is_sum(const Candidate& row, const Level& level, bool is_one_
         return (says_total || lacks_label || (row.echoes && !totals_.empty())) &&
                row.outline.has_number && std::ranges::equal(row.values, level.sums, repeats);
     }
+    const double tolerance = says_total ? near_enough_for_a_total : near;
+    const auto differs = [&](double value, const Sum& sum) {
+        return !is_close(value, sum.total, tolerance);
+    };
+    if (std::ranges::equal(row.values, level.sums, differs)) return false; // as nearly all do
     double weight = 0;
     std::size_t agreeing = 0;
     std::size_t compared = 0;
     bool is_id = false;
-    const double tolerance = says_total ? near_enough_for_a_total : near;
     for (std::size_t i = 0; i < level.sums.size(); ++i) {
         const double value = row.values[i];
         if (!std::isfinite(value)) continue;
         ++compared;
-        if (!is_close(value, level.sums[i].total, tolerance)) continue;
         if (const auto found = level.sums[i].match(value, tolerance, is_one_chance)) {
             weight += *found;
             ++agreeing;

@@ -42,17 +42,18 @@ public:
         }
     }
 
-    [[nodiscard]] std::optional<Meaning> find(std::string_view word) const {
+    /// Meaning{} if it has none.
+    [[nodiscard]] Meaning find(std::string_view word) const {
         if (word.empty() || word.size() > longest_word || !outlines_[outline(word)]) return {};
         return look_up(word);
     }
 
 private:
-    [[nodiscard, gnu::noinline]] std::optional<Meaning> look_up(std::string_view word) const {
+    [[nodiscard, gnu::noinline]] Meaning look_up(std::string_view word) const {
         auto found = meanings_.find(calc::folded(word));
         const auto is_ascii = [](unsigned char c) { return c < 0x80; };
         if (!std::ranges::all_of(word, is_ascii)) found = meanings_.find(recased(u8_tolower, word));
-        return found == meanings_.end() ? std::nullopt : std::optional(found->second);
+        return found == meanings_.end() ? Meaning{} : found->second;
     }
 
     /// The size and two of the bytes, by which nearly every other word is passed over at once.
@@ -91,14 +92,22 @@ const Vocabulary<Hint>& hints() {
     return words;
 }
 
+/// Apart from the look-up, which every cell of text takes.
+[[gnu::noinline]] Vocabulary<Keyword> keywords() {
+    return {{Keyword::gap,
+             "na ? n/a n.a. #n/a #na <na> nan -nan null (null) none \\n . .. #nv #n/d #n/b #н/д "},
+            {Keyword::truth, "true yes wahr vrai verdadero verdadeiro vero waar prawda истина "},
+            {Keyword::falsehood, "false no falsch faux falso onwaar fałsz ложь "}};
+}
+
 /// Chinese, Japanese and Korean put no space before a word, which is two characters of three bytes.
 Hint hint_of(std::string_view word) {
     constexpr std::size_t size = 6;
-    if (const auto hint = hints().find(word)) return *hint;
+    if (const Hint hint = hints().find(word); hint != Hint::none) return hint;
     if (word.size() <= size || static_cast<std::uint8_t>(word[word.size() - size]) < 0xe3) {
         return Hint::none;
     }
-    return hints().find(word.substr(word.size() - size)).value_or(Hint::none);
+    return hints().find(word.substr(word.size() - size));
 }
 
 bool is_letter(char c) {
@@ -121,12 +130,8 @@ void for_each_word(std::string_view text, const Visit& visit) {
 } // namespace
 
 Keyword keyword_of(std::string_view cell) {
-    static const Vocabulary<Keyword> words{
-        {Keyword::gap,
-         "na ? n/a n.a. #n/a #na <na> nan -nan null (null) none \\n . .. #nv #n/d #n/b #н/д "},
-        {Keyword::truth, "true yes wahr vrai verdadero verdadeiro vero waar prawda истина "},
-        {Keyword::falsehood, "false no falsch faux falso onwaar fałsz ложь "}};
-    return words.find(cell).value_or(Keyword::none);
+    static const Vocabulary<Keyword> words = keywords();
+    return words.find(cell);
 }
 
 std::optional<bool> truth_of(std::string_view cell) {
@@ -157,8 +162,7 @@ bool starts_note(std::string_view cell) {
                "źródło zdroj forrás kaynak источник примечание 出典 注 来源 资料来源 출처 "}};
     const std::string_view word = first_word(cell);
     const std::size_t wide_colon = word.find("：");
-    if (wide_colon != std::string_view::npos)
-        return words.find(word.substr(0, wide_colon)).has_value();
+    if (wide_colon != std::string_view::npos) return words.find(word.substr(0, wide_colon));
     return words.find(word) && trim(cell.substr(word.size())).starts_with(':');
 }
 

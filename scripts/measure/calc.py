@@ -62,6 +62,7 @@ def measure() -> str:
     for threads in sorted({1, len(os.sched_getaffinity(0))}):
         ours, theirs = [], []
         for _ in range(5):
+            sh("rm -f all.pkxt table.parquet")  # freeing the last result is no part of the job
             ours.append(once(f"{encrypt} --threads {threads} -o all.pkxt census.csv"))
             peer = f"{sys.executable} {ROOT}/scripts/peers/parquet.py census.csv {threads}"
             theirs.append(peer_times(peer)["parquet"])

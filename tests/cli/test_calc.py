@@ -12,7 +12,7 @@ from statistics import pvariance
 
 import pytest
 from calc_support import DECRYPT, ENCRYPT, FROZEN, RUN, SCHEMES, exact
-from support import BINARY, MIB, ROOT, read
+from support import BINARY, MIB, ROOT, read, write
 
 
 @pytest.fixture
@@ -67,6 +67,23 @@ def test_a_long_stream_is_encrypted_and_queried_in_little_memory(pkx, staff, mon
     assert results == [pvariance(map(Fraction, values)), len(values) * repeats]
     assert os.listdir("spool") == []
     assert "PKX_SANITIZED" in os.environ or max(peaks) < 72 * MIB
+
+
+@pytest.mark.parametrize("folder", ["scratch", "absent"])
+@pytest.mark.parametrize("limit", [resource.RLIM_INFINITY, MIB])
+def test_a_large_file_needs_no_room_for_scratch(pkx, staff, monkeypatch, folder, limit):
+    text = "n,t\n" + "".join(f"{i % 89},{'word' * 50}{i}\n" for i in range(24_000))
+    write("large.csv", text)
+    os.mkdir("scratch")
+    monkeypatch.setenv("TMPDIR", folder)
+    table = subprocess.run(
+        [BINARY, *ENCRYPT, "large.csv"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
+        capture_output=True,
+        check=True,
+    ).stdout
+    assert pkx("calc", "decrypt", "-i", "owner.key", write("t.pkxt", table)).stdout == text.encode()
+    assert os.listdir("scratch") == []
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,8 @@
 #include "core/codec.hpp"
 #include "protocols/calc/word.hpp"
 
+#include <cstring>
+
 namespace pkx::calc {
 
 constexpr std::size_t most_columns = 16 * KiB;
@@ -106,13 +108,20 @@ struct Group {
 /// The most that a cell's length adds to it in a group's text.
 constexpr std::size_t most_length_bytes = 4;
 
-/// Puts a cell at the start of the room that is left for a group's text, and shortens that.
-inline void put_text(std::string_view cell, std::span<char>& room) {
+/// Puts a cell at the start of the room that is left for a group's text, and shortens that. A cell
+/// of up to `padding` bytes is copied as if it were that long, which needs no call. So that many
+/// must be readable at its start, and be spare in the room.
+template <std::size_t padding>
+void put_text(std::string_view cell, std::span<char>& room) {
     std::size_t used = 0;
     std::size_t size = cell.size();
     for (; size >= 0x80; size >>= 7) room[used++] = static_cast<char>(size | 0x80);
     room[used++] = static_cast<char>(size);
-    std::copy(cell.begin(), cell.end(), room.subspan(used, cell.size()).data());
+    if (cell.size() <= padding) {
+        std::memcpy(room.subspan(used, padding).data(), cell.data(), padding);
+    } else {
+        std::memcpy(room.subspan(used, cell.size()).data(), cell.data(), cell.size());
+    }
     room = room.subspan(used + cell.size());
 }
 

@@ -9,10 +9,36 @@ namespace {
 
 using Cases = std::vector<std::pair<std::string, std::string>>;
 
+/// It has room for some number of parts.
+class MemoryStash final : public csv::Stash {
+public:
+    explicit MemoryStash(std::size_t room) : room_(room) {}
+
+    std::optional<std::uint64_t> put(ByteView bytes) override {
+        const std::scoped_lock lock(mutex_);
+        if (parts_.size() == room_) return std::nullopt;
+        parts_.push_back(to_bytes(bytes));
+        return parts_.size() - 1;
+    }
+    void get(std::uint64_t place, MutableByteView out) override {
+        const std::scoped_lock lock(mutex_);
+        copy_bytes(parts_.at(place), out);
+        bytes_got += out.size();
+    }
+
+    std::size_t bytes_got = 0;
+
+private:
+    std::size_t room_;
+    std::mutex mutex_;
+    std::vector<Bytes> parts_;
+};
+
 /// Read, and written again in the plain spelling.
-std::string cleaned(std::string_view text, const csv::Options& options = {}) {
+std::string cleaned(std::string_view text, const csv::Options& options = {},
+                    csv::Stash* stash = nullptr) {
     MemorySource file(bytes_of(text));
-    const csv::TableReader reader(*file.random_access(), options);
+    const csv::TableReader reader(*file.random_access(), options, Progress::ignored(), stash);
     MemorySink out;
     reader.read(
         1024, [&] { return csv::TableWriter(reader.layout()); }, out);
@@ -101,6 +127,10 @@ TEST_CASE("what is wrong or ambiguous is named") {
         {"a;b\n1.5;2\n2,5;3\n", "has a decimal comma, but '1.5' in row 2"},
         {"a,b;c\n1,5;2\n", "by commas or by semicolons"},
         {"1,2\n3,4\n", "row 1 should name the columns"},
+        {"A,1990,1991,1993\nB,4,5,7\n", "row 1 should name the columns"},
+        {"A,1990,1991,1992\nB,1994,1995,1996\n", "row 1 should name the columns"},
+        {",2\n3,4\n", "row 1 should name the columns"},
+        {"\"\",\"2\"\n\"3\",\"4\"\n", "row 1 should name the columns"},
         {"1,2,\n3,4,5\n6,7,8\n", "row 1 should name the columns"},
         {"a,b\n1,2\n3,4,5\n6,7\n", "row 3 has 3 cells"},
         {"a,b\n1,2,3\n4,5,6\n", "row 2 has 3 cells"},
@@ -303,6 +333,11 @@ TEST_CASE("a number that stands for a gap is read with its column's decimal mark
     CHECK(mentions(refusal(lines("n\tv / A\t1.000 / B\t5"), gaps), "could have three decimals"));
 }
 
+TEST_CASE("a run of years, and numbers that R quoted, are names") {
+    CHECK(cleaned("land,1990,1995,2000\nA,4,,7\n") == "land,'1990,'1995,'2000\nA,4,,7\n");
+    CHECK(cleaned("\"\",\"0\",\"1\"\n\"a\",27,29\n") == "column 1,'0,'1\na,27,29\n");
+}
+
 TEST_CASE("row names are taken only where R wrote them") {
     const Cases cases{
         {R"("x" "y" / "Fiat 128" 5 6 / "Audi" 7 8)", "Fiat 128,5,6 / Audi,7,8"},
@@ -418,6 +453,26 @@ TEST_CASE("categories are sorted, and spellings of one number share one") {
     CHECK(refusal(many, {.categories = {"n"}}).empty());
     CHECK(mentions(refusal(many + "0.25", {.categories = {"n"}}), "limit of 1,024 values"));
     CHECK(refusal(many + "0.25", {.categories = {"n"}, .round = 0}).empty());
+}
+
+TEST_CASE("pieces that were put aside give the same rows, however many there was room for") {
+    std::string rows;
+    for (int i = 0; i < 12'000; ++i) rows += std::to_string(i % 97) + ",some words of text\n";
+    rows += "3," + std::string(300, 'x') + '\n';
+    // Whole pieces lie inside the quoted cell, and look like rows.
+    const std::string table = "n,t\n" + rows + "5,\"" + rows + rows + rows + "\"\n" + rows;
+    const std::string saved = "\xef\xbb\xbf" + table + "\n,\n,Total\n";
+    const csv::Options options{.totals = csv::Totals::keep};
+    const std::string expected = cleaned(saved, options);
+    CHECK(expected.starts_with(table));
+    for (const std::size_t room : {0, 6, 1000}) {
+        MemoryStash stash(room);
+        CHECK((cleaned(saved, options, &stash) == expected));
+        CHECK((stash.bytes_got != 0) == (room != 0));
+    }
+    // Leaving out a row takes one more pass.
+    MemoryStash stash(1000);
+    CHECK((cleaned(table + "Source: a survey\n", {}, &stash) == table));
 }
 
 TEST_CASE("rows do not depend on where a file is cut, or on the threads") {
