@@ -45,7 +45,7 @@ std::optional<Interval> Estimate::interval() const {
 
 Outcome Estimate::lies_within(Interval claim) const {
     const std::optional<Interval> measured = interval();
-    if (!measured || confident_rank(rounds()) == 0) return Outcome::inconclusive;
+    if (!measured || rounds() < rounds_for_a_verdict) return Outcome::inconclusive;
     Interval possible;
     if (!may_be_less_) possible.low = measured->low / margin_between_runs;
     if (!may_be_more_) possible.high = measured->high * margin_between_runs;

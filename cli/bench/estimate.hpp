@@ -15,6 +15,9 @@ struct Interval {
 
 enum class Outcome { holds, fails, inconclusive };
 
+/// Fewer have no 99% confidence interval, and so settle nothing.
+constexpr std::size_t rounds_for_a_verdict = 8;
+
 [[nodiscard]] double median_of(std::vector<double> values);
 
 /// A positive quantity that was measured once in each round of a race, or that is known exactly.

@@ -4,6 +4,15 @@
 #include <set>
 
 namespace pkx::cli {
+namespace {
+
+std::string title_of_op(const std::string& op) {
+    if (op == "encap" || op == "decap") return op + ": one encapsulation, on a loaded key";
+    if (op == "wrap" || op == "unwrap") return op + ": a whole stanza, on a freshly loaded key";
+    return op;
+}
+
+} // namespace
 
 std::string Point::label() const {
     if (strength.bits == 0) return series;
@@ -24,9 +33,10 @@ std::vector<Figure> figures_of(std::span<const Result> results) {
     for (const Result& result : results) {
         const bool by_size = result.message_bytes != 0 && sizes.size() > 1;
         const bool by_threads = !by_size && threads.size() > 2;
-        auto figure = std::ranges::find(figures, result.op, &Figure::title);
+        const std::string title = title_of_op(result.op);
+        auto figure = std::ranges::find(figures, title, &Figure::title);
         if (figure == figures.end()) {
-            figure = figures.insert(figures.end(), {result.op, "median time in microseconds",
+            figure = figures.insert(figures.end(), {title, "median time in microseconds",
                                                     by_size      ? "message bytes"
                                                     : by_threads ? "threads allowed"
                                                                  : ""});

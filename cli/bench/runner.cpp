@@ -18,8 +18,10 @@ constexpr double usual_turn_ns = 5e6;
 constexpr double shortest_sample_ns = 20'000;
 constexpr double most_samples = 50'000;
 constexpr double warm_up_share = 0.15;
-/// How many times its budget a slow operation may take, so that it too has a spread.
-constexpr double most_overrun = 10;
+/// How many times its budget a slow operation may take: to have a turn in every round, and to have
+/// enough for a verdict.
+constexpr double overrun_for_all_rounds = 10;
+constexpr double overrun_for_a_verdict = 30;
 
 /// One entry's part in a race.
 class Contestant {
@@ -40,7 +42,9 @@ public:
     }
 
     void take_turn() {
-        if (!rounds_.empty() && running_ns_ > most_overrun * budget_ns_) return;
+        const double overrun =
+            rounds_.size() < rounds_for_a_verdict ? overrun_for_a_verdict : overrun_for_all_rounds;
+        if (!rounds_.empty() && running_ns_ > overrun * budget_ns_) return;
         const ScopedSettings scope = settings();
         const double end = running_ns_ + turn_ns_;
         if (is_brief_) sample(); // the rivals have had the caches

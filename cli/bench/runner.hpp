@@ -19,7 +19,7 @@ struct Times {
 class Runner {
 public:
     /// `seconds` is the time to spend on each entry. One that is too slow for a turn in each round
-    /// gets up to ten times that, and always runs at least once.
+    /// gets up to thirty times that, and always runs at least once.
     explicit Runner(double seconds) : seconds_(seconds) {}
 
     /// The entries take short turns for many rounds, each under its own setting, so that whatever

@@ -172,7 +172,7 @@ Command bench_command() {
             {"Times each scheme that a GLOB matches, or that is named in full. With none it times "
              "every listed scheme and baseline, but for those whose 4096-bit keys are slow to "
              "find. The operations take short turns, for 21 rounds or more, and what "
-             "they compute is checked. A slow operation may take ten times --seconds, and then "
+             "they compute is checked. A slow operation may take thirty times --seconds, and then "
              "has fewer rounds.",
              "The operations are keygen; encap and decap, each one encapsulation or decapsulation "
              "on a loaded key with warm tables; wrap and unwrap; sign and verify; exp, compress "

@@ -15,6 +15,7 @@ def measure() -> str:
         each
         for each in json.loads(sh("pkx schemes --json"))["schemes"]
         if "encrypt" in each["uses"]
+        and each["tier"] != "weak"
         and (each["security_bits"] == 128 or each["name"] == NEAREST_TORUS)
     ]
     commands = []

@@ -26,7 +26,7 @@ from .tools import (
 
 GROUPS = ("ristretto255", "t30-q128", "t30-q32")
 VALUES = 100_000
-SHORT_LIST = 5_000
+SHORT_LIST = 1_000
 TABLE_ROWS = (500_000, 5_000_000)
 VOTERS = 50
 
@@ -45,7 +45,8 @@ def calculator(ratios: Ratios) -> str:
         *(
             f"pkx calc run -i {name}.key {name}.pkxt --allow-weak 'variance(age)'"
             for name in ("owner", "paper")
-        )
+        ),
+        runs=3,
     )
     seal = peer_times(f"{sys.executable} {ROOT}/scripts/peers/seal.py ages.csv age")
     ratios.faster(
@@ -148,5 +149,5 @@ def measure() -> str:
         sh(f"pkx keygen -q -s ed25519 -o voter{n}; pkx pubkey --line voter{n}.pub >> roster")
     sizes = [election(ratios, group) for group in GROUPS]
     heading = ["Group", "Bits that one of L = 50 voters posts, envelopes included (paper: 1253 L)"]
-    peers = setting(f"TenSEAL {version('tenseal')}", "that GMP")
+    peers = setting(f"TenSEAL {version('tenseal')}", "the same GMP")
     return f"{peers}\n\n{ratios}\n\n{tables}\n\n{table(heading, sizes)}"

@@ -180,7 +180,6 @@ def measure() -> str:
     sh(f"{ENCRYPT} -o small.pkx small; pkx passwd -q k.key --new-passphrase-file small")
     (unlock,) = race(f"{DECRYPT} --passphrase-file small small.pkx", runs=3)
     protected = f"A protected key or a passphrase takes {duration(unlock)}, by design."
-    floors = setting(
-        f"OpenSSL {sh('openssl version').split()[1]}", sh("dd --version").splitlines()[0]
-    )
+    openssl = f"OpenSSL {sh('openssl version').split()[1]}"
+    floors = setting(openssl, sh("dd --version").splitlines()[0])
     return f"{floors}\n\n{jobs}\n\n{protected}\n\n{dearest_headers()}"

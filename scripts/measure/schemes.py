@@ -100,7 +100,6 @@ def hashed_elgamal_processes(ratios: Ratios, backend: str) -> None:
 
 
 def beside_a_busy_core(ratios: Ratios, backend: str) -> None:
-    """With the default build, since only a static libgomp takes pkx's limit on spinning."""
     flags = f"--op decap --sweep threads --threads 2 --backend {backend} --seconds {2 * SECONDS}"
     with subprocess.Popen(["yes"], stdout=subprocess.DEVNULL) as hog:
         try:
@@ -161,5 +160,6 @@ def measure(backend: str) -> str:
         stanzas_and_smes(ratios, backend)
         tori(ratios, backend)
         chart = draw(backend)
-    peers = "that OpenSSL and GMP", f"Crypto++ {sh(f'{XTR} --version').strip()}"
-    return f"{setting(*peers, binary=CURRENT_PKX, flags=f'--backend {backend}')}\n\n{ratios}\n\n{chart}"
+    peers = "the same OpenSSL and GMP", f"Crypto++ {sh(f'{XTR} --version').strip()}"
+    machine = setting(*peers, binary=CURRENT_PKX, flags=f"--backend {backend}")
+    return f"{machine}\n\n{ratios}\n\n{chart}"

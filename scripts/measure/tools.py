@@ -15,6 +15,8 @@ AGE = ROOT / ".cache/age/bin"
 PEERS = ROOT / ".cache/current/bin"
 # The same sources, linked to the newest OpenSSL, so that its baselines run in pkx's own process.
 CURRENT_PKX = str(ROOT / "build-current/pkx")
+# What the static build sets for itself, which is too late for that one's shared libgomp.
+os.environ["GOMP_SPINCOUNT"] = "40000"
 os.environ["PATH"] = os.pathsep.join(map(str, [ROOT / "build", AGE, os.environ["PATH"], PEERS]))
 
 KIB = 1024

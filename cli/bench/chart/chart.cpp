@@ -128,13 +128,13 @@ private:
         const Position at{x(mark.value.value()), y};
         if (x.is_logarithmic()) {
             svg_.line({x(x.ticks().front()), y}, {x(x.ticks().back()), y}, {"#cccccc", 1, "1 3"});
-            svg_.marker(at, origin.shape, origin.colour, origin.is_filled);
         } else {
             svg_.line({x(0), y}, at, {origin.colour, line_height - 5});
         }
         if (const auto spread = mark.value.interval()) {
             draw_whisker({x(spread->low), y}, {x(spread->high), y}, false, "#000000");
         }
+        if (x.is_logarithmic()) svg_.marker(at, origin.shape, origin.colour, origin.is_filled);
     }
 
     void draw_rows(const Figure& figure, const std::vector<Mark>& marks) {
@@ -215,7 +215,7 @@ private:
         Position key{right + 24, top_ - line_height / 2};
         for (std::size_t i = 0; i < names.size(); ++i) {
             const double shift =
-                (static_cast<double>(i) - (count - 1) / 2) * std::min(7.0, 1.5 * inset / count);
+                (static_cast<double>(i) - (count - 1) / 2) * std::min(4.0, 1.5 * inset / count);
             for (const Origin* origin : {&from_pkx, &from_baseline, &from_paper}) {
                 std::vector<Mark> curve;
                 std::ranges::copy_if(marks, std::back_inserter(curve), [&](const Mark& mark) {

@@ -233,7 +233,7 @@ void add_table_10(Runner& runner, PaperReport& report) {
     report.figures.push_back(figure);
 }
 
-/// Encryption cannot beat one read of the key, timed here as the widest back end's range check.
+/// Encryption must read all of the key, and so does the widest back end's range check.
 void add_key_reading(Runner& runner, std::size_t s, PaperReport& report) {
     const Scheme& scheme = scheme_of(s);
     Entry encap = entry_of(scheme.name(), "encap");
@@ -249,7 +249,7 @@ void add_key_reading(Runner& runner, std::size_t s, PaperReport& report) {
     const std::vector<Result> results = runner.race(std::array{encap, floor}).results;
     report.findings.push_back("An encapsulation with " + scheme.name() + " takes " +
                               (results[0].ns / results[1].ns).text("x") +
-                              " the time of reading its key.");
+                              " the time of reading its key to check its range.");
 }
 
 /// What the paper does not time: the key's loading, and the second encapsulation.
