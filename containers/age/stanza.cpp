@@ -2,6 +2,7 @@
 
 #include "core/spelling.hpp"
 #include "formats/base64.hpp"
+#include "stream/chunk_coder.hpp"
 #include "stream/header.hpp"
 
 namespace pkx::age {
@@ -53,7 +54,8 @@ std::string Stanza::text() const {
 }
 
 Error Stanza::malformed() const {
-    return bad_stanza("a stanza has the wrong shape for " + quote(type));
+    return damaged_in_part("the age header is damaged: a stanza has the wrong shape for " +
+                           quote(type));
 }
 
 void Stanza::require_shape(std::size_t argument_count, std::size_t body_size) const {

@@ -89,7 +89,11 @@ def test_a_damaged_header(pkx, options):
     places += [start - 47] if is_age else [start + 30]
     for hurt in (*(flipped(data, at) for at in places), zeroed(data, 0, 512)):
         assert salvaged(pkx, hurt) == ([], len(PLAIN))
-    pkx.refuses(4, "--salvage", "decrypt", "-i", "bob.key", data=flipped(data, 500))
+    # In an age header, two of these bytes leave Alice's stanza in base64, and one does not.
+    for byte in {b"B", b"C", b"@"} - {data[500:501]}:
+        hurt = data[:500] + byte + data[501:]
+        pkx.refuses(4, "--salvage", "decrypt", "-i", "bob.key", data=hurt)
+        assert salvaged(pkx, hurt) == ([], len(PLAIN))
     own = zeroed(data, start - 500, start - 490)
     assert not pkx.refuses(4, "stanza is destroyed", *SALVAGE, data=own).stdout
     pkx.refuses(4, "no recipient's stanza", *SALVAGE, data=zeroed(data, 0, start))
