@@ -45,5 +45,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION utils)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+string(REGEX MATCH "^[0-9]+" openssl_major ${pc_crypto_VERSION})
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libssl${openssl_major}) # loaded late, so dpkg does not see it
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "man-db, openssh-client")
 include(CPack)

@@ -74,17 +74,17 @@ void ArmorSink::finish() {
 }
 
 void ArmorSink::encode_lines(ByteView bytes) {
-    const std::size_t size =
-        Base64::encoded_size(bytes.size()) + divide_rounding_up(bytes.size(), line_bytes);
-    if (text_.size() < size) text_.resize(size);
-    std::span<char> out(text_);
-    while (!bytes.empty()) {
-        const ByteView line = bytes.first(std::min(line_bytes, bytes.size()));
-        const std::size_t letters = Base64::encoded_size(line.size());
-        Base64{label_.is_secret}.encode(line, out);
-        out[letters] = '\n';
-        out = out.subspan(letters + 1);
-        bytes = bytes.subspan(line.size());
+    const std::size_t lines = divide_rounding_up(bytes.size(), line_bytes);
+    const std::size_t size = Base64::encoded_size(bytes.size()) + lines;
+    if (text_.size() <= size) text_.resize(size + 1);
+    // The letters start far enough in for each line to move back to its place.
+    Base64{label_.is_secret}.encode(bytes, std::span(text_).subspan(lines));
+    char* out = text_.data();
+    for (std::size_t at = lines; at < size; at += line_letters) {
+        const std::size_t letters = std::min(line_letters, size - at);
+        std::memmove(out, &text_[at], letters);
+        out += letters;
+        *out++ = '\n';
     }
     out_.write(bytes_of(text_).first(size));
 }

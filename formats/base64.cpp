@@ -1,12 +1,17 @@
 #include "formats/base64.hpp"
 
-#include <openssl/evp.h>
+#include "core/libcrypto.hpp"
+
 #include <sodium.h>
 
 namespace pkx {
 
+bool Base64::is_for_libsodium(std::size_t size) const {
+    return secret || size < 16 * KiB;
+}
+
 void Base64::encode(ByteView bytes, std::span<char> out) const {
-    if (secret) {
+    if (is_for_libsodium(bytes.size())) {
         sodium_bin2base64(out.data(), encoded_size(bytes.size()) + 1, bytes.data(), bytes.size(),
                           sodium_base64_VARIANT_ORIGINAL);
     } else {
@@ -24,7 +29,8 @@ std::optional<std::size_t> Base64::decode(std::string_view text, MutableByteView
     if (text.size() % 4 != 0) return std::nullopt;
     if (text.empty()) return 0;
     // libcrypto is lax about padding, so the last four characters always go to libsodium.
-    const std::string_view bulk = text.substr(0, secret ? 0 : text.size() - 4);
+    const std::string_view bulk =
+        text.substr(0, is_for_libsodium(text.size()) ? 0 : text.size() - 4);
     const std::size_t bulk_size = bulk.size() / 4 * 3;
     if (bulk.find('=') != std::string_view::npos ||
         (!bulk.empty() &&

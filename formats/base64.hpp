@@ -7,8 +7,8 @@
 
 namespace pkx {
 
-/// Padded. libsodium's constant-time codec serves secrets; libcrypto's, several times faster, the
-/// rest.
+/// Padded. libsodium's constant-time codec serves secrets. libcrypto's is several times faster, and
+/// serves whatever else is long enough to repay loading it.
 struct Base64 {
     bool secret;
 
@@ -24,6 +24,9 @@ struct Base64 {
     [[nodiscard]] std::optional<std::size_t> decode(std::string_view text,
                                                     MutableByteView out) const;
     [[nodiscard]] std::optional<Buffer> decode(std::string_view text) const;
+
+private:
+    [[nodiscard]] bool is_for_libsodium(std::size_t size) const;
 };
 
 /// Without padding, as age writes it, and in constant time.

@@ -18,6 +18,9 @@ void forbid_inspection();
 /// A path that runs this program again, if the system knows one.
 [[nodiscard]] std::optional<std::string> own_program();
 
+/// What the system calls this version of a shared library.
+[[nodiscard]] std::string library_file(const std::string& name, int version);
+
 /// Has the child close every descriptor from `first` on. Returns zero or an error number.
 [[nodiscard]] int add_close_from(posix_spawn_file_actions_t& actions, int first);
 

@@ -56,9 +56,8 @@ need_first_offered() {
     return 1
 }
 
-# Some systems' libcrypto.a needs zlib and zstd.
-libraries=(libgmp-dev libsodium-dev libssl-dev zlib1g-dev libzstd-dev libgcrypt20-dev
-    libgpg-error-dev libcsv-dev libecm-dev libunistring-dev)
+libraries=(libgmp-dev libsodium-dev libssl-dev libgcrypt20-dev libgpg-error-dev libcsv-dev
+    libecm-dev libunistring-dev)
 
 need_build_packages() {
     need_packages g++ cmake make ninja-build libcli11-dev nlohmann-json3-dev "${libraries[@]}"

@@ -16,6 +16,7 @@ foreach(suite ${suites})
     add_test(NAME ${suite} COMMAND test_${suite})
 endforeach()
 target_link_libraries(test_bench PRIVATE pkx_cli)
+target_link_libraries(test_modexp PRIVATE ${pkx_crypto_library}) # a second source of the primes
 set_tests_properties(ifma PROPERTIES SKIP_REGULAR_EXPRESSION "Program skipped")
 target_compile_options(pkx_test_main PRIVATE ${pkx_unoptimised})
 

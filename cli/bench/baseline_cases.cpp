@@ -4,11 +4,9 @@
 #include "cli/bench/cases.hpp"
 
 #include "core/error.hpp"
+#include "core/libcrypto.hpp"
 
 #include <gmpxx.h>
-#include <openssl/evp.h>
-#include <openssl/params.h>
-#include <openssl/rsa.h>
 
 namespace pkx::cli {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "cli/bench/machine.hpp"
 #include "cli/io/table.hpp"
+#include "core/libcrypto.hpp"
 #include "core/parallel.hpp"
 #include "formats/json.hpp"
 
@@ -9,7 +10,6 @@
 #include <gcrypt.h>
 #include <gmp.h>
 #include <nlohmann/json.hpp>
-#include <openssl/crypto.h>
 #include <sodium.h>
 
 #include <cmath>

@@ -1,31 +1,18 @@
 #include "containers/age/p256.hpp"
 
-#include "core/error.hpp"
-
-#include <openssl/ec.h>
-#include <openssl/obj_mac.h>
-
-#include <memory>
+#include "core/libcrypto.hpp"
 
 namespace pkx::age::p256 {
 namespace {
 
 constexpr int coordinate_size = 32;
 
-using Number = std::unique_ptr<BIGNUM, decltype(&BN_clear_free)>;
-using Point = std::unique_ptr<EC_POINT, decltype(&EC_POINT_clear_free)>;
-
-void require(bool succeeded) {
-    if (succeeded) return;
-    throw Error(Fault::system, "libcrypto failed to compute on P-256",
-                "free some memory, and check that this libcrypto has the curve");
-}
+using Number = Owned<BIGNUM>;
+using Point = Owned<EC_POINT>;
 
 /// The direct interface, since EVP would first start a provider, which takes over a millisecond.
 class Curve {
 public:
-    Curve() { require(group_ != nullptr); }
-
     /// Null unless it is on the curve.
     [[nodiscard]] Point decode(ByteView encoded) const {
         Point point = new_point();
@@ -38,8 +25,9 @@ public:
 
     [[nodiscard]] Bytes encode(const Point& point) const {
         Bytes encoded(uncompressed_size);
-        require(EC_POINT_point2oct(group_.get(), point.get(), POINT_CONVERSION_UNCOMPRESSED,
-                                   encoded.data(), encoded.size(), nullptr) == encoded.size());
+        require_libcrypto(EC_POINT_point2oct(group_.get(), point.get(),
+                                             POINT_CONVERSION_UNCOMPRESSED, encoded.data(),
+                                             encoded.size(), nullptr) == encoded.size());
         return encoded;
     }
 
@@ -48,7 +36,8 @@ public:
         Number scalar = new_secret();
         do {
             const auto coins = rng.draw<Secret<struct ScalarRole>>();
-            require(BN_bin2bn(coins.view().data(), coordinate_size, scalar.get()) != nullptr);
+            require_libcrypto(BN_bin2bn(coins.view().data(), coordinate_size, scalar.get()) !=
+                              nullptr);
         } while (BN_is_zero(scalar.get()) != 0 ||
                  BN_cmp(scalar.get(), EC_GROUP_get0_order(group_.get())) >= 0);
         return scalar;
@@ -58,35 +47,32 @@ public:
     /// which its own ECDH rests.
     [[nodiscard]] Point multiple(const Number& scalar, const EC_POINT* base = nullptr) const {
         Point product = new_point();
-        require(EC_POINT_mul(group_.get(), product.get(), base == nullptr ? scalar.get() : nullptr,
-                             base, base == nullptr ? nullptr : scalar.get(), nullptr) == 1);
+        require_libcrypto(EC_POINT_mul(group_.get(), product.get(),
+                                       base == nullptr ? scalar.get() : nullptr, base,
+                                       base == nullptr ? nullptr : scalar.get(), nullptr) == 1);
         return product;
     }
 
     [[nodiscard]] SecretBytes x_of(const Point& point) const {
         const Number x = new_secret();
         SecretBytes bytes(coordinate_size);
-        require(EC_POINT_get_affine_coordinates(group_.get(), point.get(), x.get(), nullptr,
-                                                nullptr) == 1 &&
-                BN_bn2binpad(x.get(), bytes.data(), coordinate_size) == coordinate_size);
+        require_libcrypto(EC_POINT_get_affine_coordinates(group_.get(), point.get(), x.get(),
+                                                          nullptr, nullptr) == 1 &&
+                          BN_bn2binpad(x.get(), bytes.data(), coordinate_size) == coordinate_size);
         return bytes;
     }
 
 private:
     [[nodiscard]] Point new_point() const {
-        Point point(EC_POINT_new(group_.get()), EC_POINT_clear_free);
-        require(point != nullptr);
-        return point;
+        return own(EC_POINT_new(group_.get()), EC_POINT_clear_free);
     }
     [[nodiscard]] static Number new_secret() {
-        Number number(BN_new(), BN_clear_free);
-        require(number != nullptr);
+        Number number = own(BN_new(), BN_clear_free);
         BN_set_flags(number.get(), BN_FLG_CONSTTIME);
         return number;
     }
 
-    std::unique_ptr<EC_GROUP, decltype(&EC_GROUP_free)> group_{
-        EC_GROUP_new_by_curve_name(NID_X9_62_prime256v1), EC_GROUP_free};
+    Owned<EC_GROUP> group_ = own(EC_GROUP_new_by_curve_name(NID_X9_62_prime256v1), EC_GROUP_free);
 };
 
 } // namespace
@@ -105,7 +91,7 @@ PublicKey::PublicKey(ByteView encoded) {
 PublicKey::Agreement PublicKey::agree(Rng& rng) const {
     const Curve curve;
     const Point theirs = curve.decode(point_);
-    require(theirs != nullptr);
+    require_libcrypto(theirs != nullptr);
     const Number ephemeral = curve.draw_scalar(rng);
     return {curve.encode(curve.multiple(ephemeral)),
             curve.x_of(curve.multiple(ephemeral, theirs.get()))};

@@ -1,9 +1,5 @@
 #include "containers/ssh/rsa.hpp"
 
-#include <openssl/core_names.h>
-#include <openssl/evp.h>
-#include <openssl/param_build.h>
-
 namespace pkx::ssh {
 namespace {
 

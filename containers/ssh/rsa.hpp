@@ -2,10 +2,8 @@
 // its own randomness. Several threads may use one key at once.
 #pragma once
 
-#include "formats/ssh/libcrypto.hpp"
+#include "core/libcrypto.hpp"
 #include "formats/ssh/secret_key.hpp"
-
-struct evp_pkey_st;
 
 namespace pkx::ssh {
 
@@ -25,7 +23,7 @@ public:
 private:
     [[nodiscard]] std::size_t size() const;
 
-    Owned<evp_pkey_st> key_;
+    Owned<EVP_PKEY> key_;
 };
 
 } // namespace pkx::ssh

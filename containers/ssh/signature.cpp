@@ -5,7 +5,7 @@
 #include "formats/armor.hpp"
 #include "formats/ssh/pem.hpp"
 #include "formats/ssh/wire.hpp"
-#include "stream/sha2.hpp"
+#include "stream/plain_digest.hpp"
 
 #include <sodium.h>
 
@@ -29,7 +29,8 @@ WireWriter& write_context(WireWriter& fields, std::string_view hash) {
 Bytes signed_data(Source& message, std::string_view hash, Progress& progress) {
     WireWriter fields;
     write_context(fields.raw(bytes_of(signature_magic)), hash);
-    return fields.string((hash == sha256 ? sha256_of : sha512_of)(message, progress)).bytes();
+    const auto width = hash == sha256 ? Sha2::Width::bits_256 : Sha2::Width::bits_512;
+    return fields.string(plain_digest(width, message, progress)).bytes();
 }
 
 Bytes sign_data(const SecretKey& key, ByteView data) {

@@ -1,9 +1,8 @@
 #include "formats/ssh/key_cipher.hpp"
 
+#include "core/libcrypto.hpp"
 #include "core/spelling.hpp"
-#include "formats/ssh/libcrypto.hpp"
 
-#include <openssl/evp.h>
 #include <sodium.h>
 
 namespace pkx::ssh {

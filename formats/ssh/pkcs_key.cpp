@@ -1,11 +1,8 @@
 #include "formats/ssh/pkcs_key.hpp"
 
+#include "core/libcrypto.hpp"
 #include "formats/ssh/key_cipher.hpp"
-#include "formats/ssh/libcrypto.hpp"
 
-#include <openssl/core_names.h>
-#include <openssl/decoder.h>
-#include <openssl/evp.h>
 #include <sodium.h>
 
 namespace pkx::ssh {

@@ -26,6 +26,10 @@ std::optional<std::string> own_program() {
     return access(link, F_OK) == 0 ? std::optional<std::string>(link) : std::nullopt;
 }
 
+std::string library_file(const std::string& name, int version) {
+    return "lib" + name + ".so." + std::to_string(version);
+}
+
 int add_close_from(posix_spawn_file_actions_t& actions, int first) {
     return posix_spawn_file_actions_addclosefrom_np(&actions, first);
 }

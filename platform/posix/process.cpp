@@ -73,6 +73,14 @@ std::optional<std::string> own_program() {
     return std::nullopt;
 }
 
+std::string library_file(const std::string& name, int version) {
+#if defined(__APPLE__)
+    return "lib" + name + '.' + std::to_string(version) + ".dylib";
+#else
+    return "lib" + name + ".so." + std::to_string(version);
+#endif
+}
+
 int add_close_from(posix_spawn_file_actions_t& actions, int first) {
     const long bound = descriptor_bound();
     for (int fd = first; fd < bound; ++fd) {

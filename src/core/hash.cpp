@@ -2,37 +2,20 @@
 
 #include "core/parallel.hpp"
 
-// The direct interface needs no provider start-up and no allocation; EVP would cost more than the
-// short hashes of a KEM do.
-#define OPENSSL_SUPPRESS_DEPRECATED
-#include <openssl/sha.h>
-
-#include <new>
-
 namespace pkx {
-namespace {
-
-SHA256_CTX* context_in(std::span<std::uint8_t, sizeof(SHA256_CTX)> state) {
-    return std::launder(reinterpret_cast<SHA256_CTX*>(state.data()));
-}
-
-} // namespace
 
 Hash::Hash(std::string_view label) {
-    SHA256_Init(new (state_.data()) SHA256_CTX);
     add("pkx/1/" + std::string(label));
 }
 
 Hash& Hash::add(ByteView part) {
-    const std::uint64_t size = part.size();
-    SHA256_Update(context_in(state_), &size, sizeof size);
-    SHA256_Update(context_in(state_), part.data(), part.size());
+    state_.update(bytes_of(std::array<std::uint64_t, 1>{part.size()}));
+    state_.update(part);
     return *this;
 }
 
 void Hash::finish(std::span<std::uint8_t, 32> out) const {
-    Hash last = *this;
-    SHA256_Final(out.data(), context_in(last.state_));
+    copy_bytes(Sha2(state_).finish(), out);
 }
 
 Digest Hash::digest() const {
@@ -42,12 +25,10 @@ Digest Hash::digest() const {
 }
 
 Digest leaf_digest(ByteView leaf) {
-    SHA256_CTX context;
+    Sha2 state(Sha2::Width::bits_256);
+    state.update(leaf);
     Digest digest;
-    SHA256_Init(&context);
-    SHA256_Update(&context, leaf.data(), leaf.size());
-    SHA256_Final(digest.data(), &context);
-    wipe({reinterpret_cast<std::uint8_t*>(&context), sizeof context});
+    copy_bytes(state.finish(), digest);
     return digest;
 }
 

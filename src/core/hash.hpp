@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/random.hpp"
+#include "core/sha2.hpp"
 
 namespace pkx {
 
@@ -12,9 +13,6 @@ using Digest = std::array<std::uint8_t, 32>;
 class Hash {
 public:
     explicit Hash(std::string_view label);
-    Hash(const Hash&) = default;
-    Hash& operator=(const Hash&) = default;
-    ~Hash() { wipe(state_); }
 
     Hash& add(ByteView part);
     Hash& add(std::string_view part) { return add(bytes_of(part)); }
@@ -35,7 +33,7 @@ public:
 private:
     void finish(std::span<std::uint8_t, 32> out) const;
 
-    alignas(8) std::array<std::uint8_t, 112> state_; // libcrypto's, kept out of this header
+    Sha2 state_{Sha2::Width::bits_256};
 };
 
 /// Long content is hashed in leaves, so that every core can take part.

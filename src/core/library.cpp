@@ -3,8 +3,8 @@
 #include "core/error.hpp"
 #include "core/secret.hpp"
 
+#include <gcrypt.h>
 #include <gmp.h>
-#include <openssl/crypto.h>
 #include <sodium.h>
 
 #include <cstdio>
@@ -45,11 +45,10 @@ void initialise_libraries() {
         throw Error(Fault::system, "libsodium could not start",
                     "check that the system can supply random bytes");
     }
-    // No configuration file may swap the cipher, and tables of legacy names only slow start-up.
-    OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG | OPENSSL_INIT_NO_LOAD_CRYPTO_STRINGS |
-                            OPENSSL_INIT_NO_ADD_ALL_CIPHERS | OPENSSL_INIT_NO_ADD_ALL_DIGESTS |
-                            OPENSSL_INIT_NO_ATEXIT,
-                        nullptr);
+    // pkx wipes its own secrets, so libgcrypt's locked pool would only slow it.
+    gcry_check_version(nullptr);
+    gcry_control(GCRYCTL_DISABLE_SECMEM, 0);
+    gcry_control(GCRYCTL_INITIALIZATION_FINISHED, 0);
     mp_set_memory_functions(gmp_allocate, gmp_reallocate, gmp_free);
 }
 

@@ -1,11 +1,9 @@
 #include "stream/bcrypt_pbkdf.hpp"
 
+#include "core/libcrypto.hpp"
 #include "core/parallel.hpp"
 
-// Only the direct interface exposes the key schedule, which is what bcrypt replaces.
-#define OPENSSL_SUPPRESS_DEPRECATED
 #include <gmpxx.h>
-#include <openssl/blowfish.h>
 #include <sodium.h>
 
 #include <cstring>

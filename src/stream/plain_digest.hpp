@@ -3,10 +3,10 @@
 
 #include "core/io.hpp"
 #include "core/progress.hpp"
+#include "core/sha2.hpp"
 
 namespace pkx {
 
-[[nodiscard]] Bytes sha256_of(Source& message, Progress& progress);
-[[nodiscard]] Bytes sha512_of(Source& message, Progress& progress);
+[[nodiscard]] Bytes plain_digest(Sha2::Width width, Source& message, Progress& progress);
 
 } // namespace pkx
