@@ -236,8 +236,7 @@ void run_batch(const Arguments& arguments, const BatchFiles& given, const BatchJ
         }
     }
 
-    for (const auto& [remark, files] : files_by_remark)
-        note(counted(files, "file") + ' ' + remark);
+    for (const auto& [remark, files] : files_by_remark) note(counted(files, "file") + ' ' + remark);
     const std::string done =
         counted(total - faults.size(), "file") + ' ' + job.done +
         (given.skipped == 0 ? "" : ", " + std::to_string(given.skipped) + " skipped");

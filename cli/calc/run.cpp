@@ -113,8 +113,9 @@ PublicKey new_table_recipient(const Arguments& arguments, const SecretKey& key) 
             return current;
         }
     }
-    warn("the new table is encrypted to an old key, since you have no default calc key",
-         "keep the old key, or decrypt the table and encrypt it to a key from 'pkx keygen -s calc'");
+    warn(
+        "the new table is encrypted to an old key, since you have no default calc key",
+        "keep the old key, or decrypt the table and encrypt it to a key from 'pkx keygen -s calc'");
     return key.public_key();
 }
 
