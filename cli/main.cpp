@@ -15,7 +15,7 @@ int main(int argc, char** argv) {
         std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
         const std::string name = argc > 0 ? cli::last_name_of(argv[0]) : "";
         if (name == "pkx-age" || name == "age") words.insert(words.begin(), "age");
-        cli::dispatch(cli::root_command(), words);
+        cli::dispatch(cli::root_command(words.empty() ? std::string_view() : words[0]), words);
         return 0;
     } catch (const cli::ReportedElsewhere& failure) {
         return static_cast<int>(failure.fault);

@@ -12,4 +12,13 @@ namespace pkx::platform {
 
 [[nodiscard]] std::optional<std::string> cpu_name();
 
+/// The instructions that both the processor and the system support.
+struct VectorExtensions {
+    bool avx2 = false;   ///< with BMI2
+    bool avx512 = false; ///< F, DQ, BW and VL
+    bool ifma = false;
+};
+
+[[nodiscard]] VectorExtensions vector_extensions();
+
 } // namespace pkx::platform

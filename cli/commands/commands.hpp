@@ -4,7 +4,8 @@
 
 namespace pkx::cli {
 
-[[nodiscard]] const Command& root_command();
+/// If `wanted` names a command, those after it are left out, which shortens start-up.
+[[nodiscard]] Command root_command(std::string_view wanted = {});
 
 [[nodiscard]] Command keygen_command();
 [[nodiscard]] Command pubkey_command();

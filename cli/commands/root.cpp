@@ -2,8 +2,8 @@
 
 namespace pkx::cli {
 
-const Command& root_command() {
-    static const Command root{
+Command root_command(std::string_view wanted) {
+    Command root{
         .name = "pkx",
         .summary = "Public-key file encryption",
         .description = {"pkx encrypts files and pipes of any size to public keys or to a "
@@ -12,14 +12,15 @@ const Command& root_command() {
                       "pkx keygen -o carol\n"
                       "pkx encrypt -r carol.pub -o notes.pkx notes.txt\n"
                       "pkx decrypt -i carol.key notes.pkx"}},
-        .subcommands = {keygen_command(),  pubkey_command(),  passwd_command(),
-                        encrypt_command(), decrypt_command(), rekey_command(),
-                        edit_command(),    share_command(),   age_command(),
-                        sign_command(),    verify_command(),  inspect_command(),
-                        convert_command(), schemes_command(), bench_command(),
-                        calc_command(),    tally_command(),   agree_command(),
-                        vote_command(),    params_command(),  completions_command()},
     };
+    for (const auto describe :
+         {keygen_command,     pubkey_command,  passwd_command,  encrypt_command, decrypt_command,
+          rekey_command,      edit_command,    share_command,   age_command,     sign_command,
+          verify_command,     inspect_command, convert_command, schemes_command, bench_command,
+          calc_command,       tally_command,   agree_command,   vote_command,    params_command,
+          completions_command}) {
+        if (root.subcommands.emplace_back(describe()).name == wanted) break;
+    }
     return root;
 }
 

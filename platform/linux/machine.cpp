@@ -6,6 +6,11 @@
 
 #include <fstream>
 
+#if defined(__x86_64__)
+using _Bool = bool; // NOLINT(*-reserved-identifier, *-identifier-naming): the header is only C
+#include <sys/platform/x86.h>
+#endif
+
 namespace pkx::platform {
 
 int open_cycle_counter() {
@@ -24,6 +29,18 @@ std::optional<std::string> cpu_name() {
         if (line.starts_with("model name")) return line.substr(line.find(':') + 1);
     }
     return std::nullopt;
+}
+
+// The C library has asked already, and in a virtual machine each question is a slow trap.
+VectorExtensions vector_extensions() {
+#if defined(__x86_64__)
+    return {.avx2 = CPU_FEATURE_ACTIVE(AVX2) && CPU_FEATURE_ACTIVE(BMI2),
+            .avx512 = CPU_FEATURE_ACTIVE(AVX512F) && CPU_FEATURE_ACTIVE(AVX512DQ) &&
+                      CPU_FEATURE_ACTIVE(AVX512BW) && CPU_FEATURE_ACTIVE(AVX512VL),
+            .ifma = CPU_FEATURE_ACTIVE(AVX512_IFMA)};
+#else
+    return {};
+#endif
 }
 
 } // namespace pkx::platform

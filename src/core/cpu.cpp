@@ -1,15 +1,16 @@
 #include "core/cpu.hpp"
 
-#include <atomic>
+#include "platform/machine.hpp"
 
-#if defined(__x86_64__)
-#define PKX_CPU_HAS(feature) __builtin_cpu_supports(feature)
-#else
-#define PKX_CPU_HAS(feature) false
-#endif
+#include <atomic>
 
 namespace pkx {
 namespace {
+
+const platform::VectorExtensions& extensions() {
+    static const platform::VectorExtensions found = platform::vector_extensions();
+    return found;
+}
 
 std::atomic<Backend>& current() {
     static std::atomic<Backend> chosen = available_backends().back();
@@ -25,12 +26,9 @@ std::string_view name_of(Backend backend) {
 
 std::vector<Backend> available_backends() {
     std::vector<Backend> backends{Backend::portable};
-    if (!PKX_CPU_HAS("avx2") || !PKX_CPU_HAS("bmi2")) return backends;
+    if (!extensions().avx2) return backends;
     backends.push_back(Backend::avx2);
-    if (PKX_CPU_HAS("avx512f") && PKX_CPU_HAS("avx512dq") && PKX_CPU_HAS("avx512bw") &&
-        PKX_CPU_HAS("avx512vl")) {
-        backends.push_back(Backend::avx512);
-    }
+    if (extensions().avx512) backends.push_back(Backend::avx512);
     return backends;
 }
 
@@ -43,7 +41,7 @@ void set_backend(Backend choice) {
 }
 
 bool use_ifma() {
-    return backend() == Backend::avx512 && PKX_CPU_HAS("avx512ifma");
+    return backend() == Backend::avx512 && extensions().ifma;
 }
 
 } // namespace pkx
