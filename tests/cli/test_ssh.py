@@ -1,6 +1,7 @@
 """SSH keys and signatures, against the real age and ssh-keygen in both directions."""
 
 import base64
+import os
 import shutil
 import struct
 from pathlib import Path
@@ -340,3 +341,14 @@ def test_the_examples_in_the_docs_run(pkx):
     blocks = (ROOT / "docs/ssh.md").read_text().split("```")[1::2]
     printed = shell("".join(block[2:] for block in blocks if block.startswith("sh\n"))).stdout
     assert printed.startswith(b'noon\nGood "file" signature for release')
+
+
+def test_only_the_jobs_that_need_libcrypto_load_it(pkx):
+    Path("broken").mkdir()
+    for version in (3, 4):
+        write(f"broken/libcrypto.so.{version}", "not a library")
+    broken = {"env": os.environ | {"LD_LIBRARY_PATH": str(Path("broken").resolve())}}
+    sealed = pkx("encrypt", "-a", "-r", "alice.pub", data=b"short", **broken).stdout
+    assert pkx("decrypt", "-i", "alice.key", data=sealed, **broken).stdout == b"short"
+    pkx.refuses(1, "needs OpenSSL's libcrypto", "encrypt", "-r", "rsa.pub", "-o", "out", **broken)
+    assert not Path("out").exists()

@@ -116,12 +116,18 @@ TEST_CASE("type codes and names are unique") {
 TEST_CASE("base64 has one spelling") {
     for (const bool secret : {false, true}) {
         const Base64 codec{secret};
-        Bytes out(12);
-        CHECK(codec.encode(bytes_of(std::string_view("fooba"))) == "Zm9vYmE=");
-        CHECK(codec.decode("Zm9vYmE=", out) == 5U);
-        for (const char* bad :
-             {"Zm9vYmF=", "Zm9vYmE", "Zm==YmE=", "    YmE=", "Zm9vYm\xc3=", "Z-9vYmE="}) {
-            CHECK_FALSE(codec.decode(bad, out).has_value());
+        // A long text goes to another library than a short one.
+        for (const std::size_t zeros : {0, 30'000}) {
+            const std::string start(zeros / 3 * 4, 'A');
+            const std::string plain = std::string(zeros, '\0') + "fooba";
+            Bytes out(zeros + 12);
+            CHECK(codec.encode(bytes_of(plain)) == start + "Zm9vYmE=");
+            CHECK(codec.decode(start + "Zm9vYmE=", out) == plain.size());
+            for (const char* bad :
+                 {"Zm9vYmF=", "Zm9vYmE", "Zm==YmE=", "    YmE=", "Zm9vYm\xc3=", "Z-9vYmE="}) {
+                CHECK_FALSE(codec.decode(start + bad, out).has_value());
+            }
+            CHECK_FALSE(codec.decode("    " + start + "YmE=", out).has_value());
         }
     }
 }
