@@ -141,11 +141,11 @@ build() {
 
 # Current releases of the libraries and of the peers, from conda-forge, in .cache/current.
 need_current_releases() {
-    [[ -x .cache/current/bin/age ]] && return
+    [[ -x .cache/current/bin/gpg ]] && return
     if ! command -v micromamba >/dev/null; then
         echo "This needs micromamba on the PATH, to install current releases from conda-forge." >&2
         return 1
     fi
     micromamba create --quiet --yes --prefix "$PWD/.cache/current" --channel conda-forge \
-        age openssl libsodium libgcrypt-devel libgpg-error gmp ecm catch2 cli11 nlohmann_json >/dev/null
+        gnupg openssl libsodium libgcrypt-devel libgpg-error gmp ecm catch2 cli11 nlohmann_json >/dev/null
 }

@@ -7,10 +7,22 @@ import tempfile
 from collections.abc import Callable
 from importlib.metadata import version
 
-from . import backups, calc, calc_queries, files, papers, processes, protocols, scaling, schemes
+from . import (
+    backups,
+    calc,
+    calc_queries,
+    files,
+    memory,
+    papers,
+    processes,
+    protocols,
+    scaling,
+    schemes,
+)
 from .tools import ROOT, setting
 
 SECTIONS: dict[str, Callable[[], str]] = {
+    "memory": memory.measure,
     "files": files.measure,
     "backups": backups.measure,
     "schemes": lambda: schemes.measure(schemes.best_backend()),
@@ -23,6 +35,8 @@ SECTIONS: dict[str, Callable[[], str]] = {
     "scaling": scaling.measure,
     "papers": papers.measure,
 }
+# In these, each back end has a table to itself.
+BY_BACKEND = {"memory": memory.cipher_backend, "schemes": schemes.best_backend}
 
 
 def main(names: list[str]) -> None:
@@ -30,8 +44,7 @@ def main(names: list[str]) -> None:
         sys.exit(f"unknown section {unknown.pop()}: choose from {', '.join(SECTIONS)}")
     document = ROOT / "docs/performance.md"
     for name in names or [name for name in SECTIONS if name != "schemes-avx2"]:
-        # Each back end has a table of schemes to itself.
-        marker = f"schemes-{schemes.best_backend()}" if name == "schemes" else name
+        marker = f"{name}-{BY_BACKEND[name]()}" if name in BY_BACKEND else name
         pattern = rf"(?s)(<!-- {marker} -->.*<!-- /{marker} -->)"
         if not re.search(pattern, document.read_text()):
             sys.exit(f"{document} needs the lines <!-- {marker} --> and <!-- /{marker} -->")

@@ -1,7 +1,7 @@
 """Signed files, trees and salvage, through the binary."""
 
-from .files import AGE_DECRYPT, DECRYPT, ENCRYPT, setting, with_keys
-from .tools import Ratios, once, race, sh
+from .files import AGE_DECRYPT, DECRYPT, ENCRYPT, age_version, with_keys
+from .tools import Ratios, once, race, setting, sh
 
 
 def signed_files(ratios: Ratios, age: str) -> None:
@@ -42,4 +42,4 @@ def measure() -> str:
     signed_files(ratios, age)
     salvage(ratios)
     tree(ratios, age)
-    return f"{setting()}\n\n{ratios}"
+    return f"{setting(age_version())}\n\n{ratios}"

@@ -1,6 +1,6 @@
 """Whole processes, beside age."""
 
-from .tools import Ratios, bench, digits, peak_mib, race, sh, table
+from .tools import Ratios, digits, peak_mib, race, setting, sh, table
 
 ENCRYPT = "pkx encrypt -r k.pub"
 DECRYPT = "pkx decrypt -i k.key"
@@ -29,18 +29,6 @@ def large_files(ratios: Ratios, age: str) -> None:
     ):
         ours, theirs = race(f"{first} | cat", f"{second} | cat")
         ratios.faster(f"{job} 1 GiB, pipe to pipe", ours, "age", theirs)
-
-
-def from_memory(ratios: Ratios, age: str) -> None:
-    """Nothing waits for a disk or a pipe here, so the ciphers and the threads set the pace."""
-    ours, as_age, theirs = race(f"{ENCRYPT} m", f"pkx {age} m", f"{age} m")
-    ratios.faster("Encrypt 1 GiB, memory to nowhere", ours, "age", theirs)
-    ratios.faster("The same in age's format", as_age, "age", theirs)
-    ours, as_age, theirs = race(
-        f"{DECRYPT} m.pkx", f"pkx {AGE_DECRYPT} m.age", f"{AGE_DECRYPT} m.age"
-    )
-    ratios.faster("Decrypt 1 GiB, memory to nowhere", ours, "age", theirs)
-    ratios.faster("The same in age's format", as_age, "age", theirs)
 
 
 def armor(ratios: Ratios, age: str) -> None:
@@ -102,22 +90,15 @@ def with_keys() -> str:
     return "age -r " + sh("age-keygen -y age.key").strip()
 
 
-def setting() -> str:
-    machine = bench("ed25519 --op sign")["machine"]
-    version = sh("age --version").strip().removeprefix("v")
-    return (
-        f"{machine['cores']} cores of {machine['cpu']} at about {machine['clock_ghz']:.1f} GHz, "
-        f"back end {machine['backend']}{' with IFMA' if machine['ifma'] else ''}, "
-        f"libgcrypt {machine['libraries']['gcrypt']}; age {version}. Both have post-quantum keys."
-    )
+def age_version() -> str:
+    return "age " + sh("age --version").strip().removeprefix("v")
 
 
 def measure() -> str:
     age = with_keys()
     ratios = Ratios()
     large_files(ratios, age)
-    from_memory(ratios, age)
     armor(ratios, age)
     small_files(ratios, age)
     memory = huge_file(ratios, age)
-    return f"{setting()}\n\n{ratios}\n\n{memory}"
+    return f"{setting(age_version())}\n\n{ratios}\n\n{memory}"
