@@ -26,6 +26,11 @@ inline SignedDigit digit_of(const Scalar& scalar, std::size_t window, std::size_
     return {is_negative.select((Limb{1} << width) - value, value), is_negative};
 }
 
+/// Asks for memory that will soon be read.
+inline void prefetch(ByteView memory) {
+    for (std::size_t line = 0; line < memory.size(); line += 64) __builtin_prefetch(&memory[line]);
+}
+
 /// The sum of digits[i] times term first + i.
 template <class Arithmetic>
 typename Arithmetic::Sum window_sum_vartime(const Arithmetic& arithmetic, std::size_t first,
@@ -36,10 +41,8 @@ typename Arithmetic::Sum window_sum_vartime(const Arithmetic& arithmetic, std::s
     constexpr std::size_t ahead = 2;
     std::vector<Sum> buckets((std::size_t{1} << (width - 1)) + 1, arithmetic.identity());
     for (std::size_t i = 0; i < digits.size(); ++i) {
-        const Sum* next = &buckets[std::abs(digits[std::min(i + ahead, digits.size() - 1)])];
-        for (std::size_t line = 0; line < sizeof(Sum); line += 64) {
-            __builtin_prefetch(reinterpret_cast<const char*>(next) + line);
-        }
+        const std::size_t next = std::min(i + ahead, digits.size() - 1);
+        arithmetic.expect_term(buckets[std::abs(digits[next])], first + next);
         const int digit = digits[i];
         if (digit != 0) arithmetic.add_term(buckets[std::abs(digit)], first + i, digit < 0);
     }
@@ -54,8 +57,8 @@ typename Arithmetic::Sum window_sum_vartime(const Arithmetic& arithmetic, std::s
 }
 
 /// The sum of factor_at(i) times term i, for each i below count, on all cores. `arithmetic` holds
-/// the terms, and offers identity(), add_term(sum, i, is_negative), add(sum, other) and
-/// shift(sum, bits).
+/// the terms, and offers identity(), add_term(sum, i, is_negative), add(sum, other),
+/// shift(sum, bits), and expect_term(sum, i), which prefetches for add_term.
 template <class Arithmetic, class FactorAt>
 typename Arithmetic::Sum bucket_sum_vartime(const Arithmetic& arithmetic, std::size_t count,
                                             const FactorAt& factor_at) {

@@ -20,20 +20,34 @@ constexpr std::size_t uses_before_table = 12;
 /// Fewer gain more from splitting their exponents.
 constexpr std::size_t least_powers_for_buckets = 1024;
 
+/// It multiplies in place, which saves allocating and wiping an element for each term.
 struct TorusBuckets {
     using Sum = Torus::Element;
 
-    [[nodiscard]] Sum identity() const { return torus.identity(); }
-    void add_term(Sum& to, std::size_t term, bool is_negative) const {
-        is_negative ? add(to, torus.invert(powers[term].base)) : add(to, powers[term].base);
+    [[nodiscard]] const Sum& identity() const { return tower.one(); }
+    void expect_term(const Sum& to, std::size_t term) const {
+        prefetch(bytes_of(to));
+        prefetch(bytes_of(powers[term].base));
     }
-    void add(Sum& to, const Sum& other) const { to = torus.multiply(to, other); }
+    void add_term(Sum& to, std::size_t term, bool is_negative) const {
+        const Sum& base = powers[term].base;
+        if (!is_negative) return add(to, base);
+        alignas(64) std::array<tower::Word, tower::most_rows * tower::row_words> inverse;
+        kernel.apply(inverse.data(), base.data(), inversion);
+        kernel.multiply(to.data(), to.data(), inverse.data(), tower.modulus());
+        wipe(mutable_bytes_of(inverse).first(bytes_of(base).size()));
+    }
+    void add(Sum& to, const Sum& other) const {
+        kernel.multiply(to.data(), to.data(), other.data(), tower.modulus());
+    }
     void shift(Sum& sum, std::size_t bits) const {
         for (std::size_t i = 0; i < bits; ++i) add(sum, sum);
     }
 
-    const Torus& torus;
+    const tower::Tower& tower;
     std::span<const Power<Sum>> powers;
+    const tower::ExtensionKernel& kernel = tower.kernel();
+    const tower::Automorphism& inversion = tower.automorphism(tower.inversion());
 };
 
 } // namespace
@@ -186,7 +200,7 @@ std::vector<Torus::Element> Torus::products_vartime(std::span<const Product<Elem
             return evaluate(powers, tower::product_vartime);
         }
         return bucket_sum_vartime(
-            TorusBuckets{*this, powers}, powers.size(),
+            TorusBuckets{tower_, powers}, powers.size(),
             [&](std::size_t i) -> const Scalar& { return powers[i].exponent; });
     });
 }

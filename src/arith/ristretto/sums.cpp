@@ -56,6 +56,9 @@ struct PointBuckets {
     using Sum = Point;
 
     [[nodiscard]] static const Point& identity() { return ristretto::identity(); }
+    static void expect_term(const Point& to, std::size_t /*term*/) {
+        prefetch(bytes_of(std::span(to.words)));
+    }
     void add_term(Point& to, std::size_t term, bool is_negative) const {
         (is_negative ? subtract : ristretto::add)(to, to, terms[term].point);
     }
