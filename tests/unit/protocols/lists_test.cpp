@@ -12,10 +12,6 @@ namespace {
 
 using tally::Values;
 
-const Torus& small_torus() {
-    return *std::get<const Torus*>(elgamal::group_of(find_scheme("elgamal:t30-q32")));
-}
-
 using Transcripts = std::vector<tally::Transcript>;
 constexpr auto only_alone = tally::Unproved::only_alone;
 

@@ -146,5 +146,54 @@ TEST_CASE("a shuffle keeps the messages, and its proof fits nothing else") {
     });
 }
 
+// Long lists are cut into runs and shared among threads, and no run may go unchecked.
+
+TEST_CASE("one unknown logarithm anywhere in a long list is pinned on that list") {
+    const Torus& group = small_torus();
+    const ScopedSettings settings(backend(), 2);
+    Rng rng = seeded(2);
+    std::vector<Scalar> k;
+    Elements<Torus> elements;
+    for (auto d = group.generator(); k.size() < 1100; d = group.multiply(d, group.generator())) {
+        k.push_back(group.scalars().from_u64(k.size() + 1));
+        elements.insert(elements.end(), 2, d);
+    }
+    const auto list = proofs::Ciphertexts<Torus>::publish(group, elements);
+    const auto check = [&](std::span<const Scalar> claimed) {
+        return proofs::check_knowledge(group, here, list,
+                                       proofs::prove_knowledge(group, here, list, claimed, rng));
+    };
+    std::vector<proofs::Check<Torus>> checks;
+    for (const std::size_t place : Indices{0, 1023, 1024, 1099}) {
+        std::vector<Scalar> guessed = k;
+        guessed[place] = group.scalars().from_u64(0);
+        checks.push_back(check(k));
+        checks.push_back(check(guessed));
+    }
+    CHECK(proofs::failures_vartime(group, checks) == Indices{1, 3, 5, 7});
+}
+
+TEST_CASE("every run of a long shuffle is checked") {
+    constexpr std::size_t count = 520;
+    const Torus& group = small_torus();
+    const ScopedSettings settings(backend(), 2);
+    Rng rng = seeded(3);
+    const auto key = group.hash_to_element(Hash("key"));
+    Elements<Torus> elements{key};
+    while (elements.size() < 2 * count) elements.push_back(group.multiply(elements.back(), key));
+    const auto input = proofs::Ciphertexts<Torus>::publish(group, elements);
+    const proofs::Shuffled<Torus> mixed = proofs::shuffle(group, here, key, input, rng);
+    const auto passes = [&](ByteView proof) {
+        return proofs::verify_shuffle_vartime(group, here, key, input, mixed.output, proof);
+    };
+    CHECK(passes(mixed.proof));
+    // The response for q_i is in no hash, and in no equation but that of link i.
+    for (const std::size_t link : Indices{511, 512, count - 1}) {
+        Bytes proof = mixed.proof;
+        proof[proof.size() - (2 * count - link) * group.scalars().encoded_size()] ^= 1;
+        CHECK(!passes(proof));
+    }
+}
+
 } // namespace
 } // namespace pkx::test

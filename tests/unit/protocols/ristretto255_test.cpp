@@ -1,8 +1,11 @@
 // ristretto255 as pkx builds it, beside libsodium's own functions.
+#include "groups/pieces.hpp"
 #include "protocols/elements.hpp"
 #include "support.hpp"
 
 #include <sodium.h>
+
+#include <numeric>
 
 namespace pkx::test {
 namespace {
@@ -97,7 +100,8 @@ TEST_CASE("ristretto255 decodes just what libsodium does, but for the identity")
 }
 
 TEST_CASE("a product of any length is the power that its logarithms say") {
-    const std::string scheme = GENERATE("elgamal:ristretto255", "elgamal:t30-q32");
+    const std::string scheme =
+        GENERATE("elgamal:ristretto255", "elgamal:t30-q32", "elgamal:t6-q176");
     const std::size_t count = GENERATE(0, 2, 33, 100, 2100);
     CAPTURE(scheme, count);
     elgamal::visit_group(find_scheme(scheme), [&]<class G>(const G& group) {
@@ -120,6 +124,27 @@ TEST_CASE("a product of any length is the power that its logarithms say") {
             CHECK(equal_vartime(group, product_vartime(group, powers), expected));
         }
     });
+}
+
+TEST_CASE("a product that is too long for one set of buckets loses no power") {
+    struct Integers {
+        using Element = std::size_t;
+        static Element identity() { return 0; }
+        static Element multiply(Element a, Element b) { return a + b; }
+        static Microseconds power_cost() { return Microseconds(0); }
+    };
+    const std::size_t count = most_powers_in_buckets * GENERATE(1, 2) + GENERATE(0, 1);
+    std::vector<std::size_t> bases(count);
+    std::iota(bases.begin(), bases.end(), 1);
+    const Scalar unused;
+    Product<std::size_t> powers;
+    for (const std::size_t& base : bases) powers.push_back({base, unused});
+    const auto totals = products_in_buckets(Integers{}, {&powers, 1}, [](auto piece) {
+        std::size_t sum = 0;
+        for (const auto& factor : piece) sum += factor.base;
+        return piece.size() <= most_powers_in_buckets ? sum : 0;
+    });
+    CHECK(totals == std::vector{count * (count + 1) / 2});
 }
 
 } // namespace

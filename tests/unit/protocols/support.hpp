@@ -10,6 +10,10 @@ namespace pkx::test {
 inline const std::vector<std::string> protocol_schemes{"elgamal:ristretto255", "elgamal:t30-q32",
                                                        "elgamal:t30-q128", "elgamal:t6-q176"};
 
+inline const Torus& small_torus() {
+    return *std::get<const Torus*>(elgamal::group_of(find_scheme("elgamal:t30-q32")));
+}
+
 inline KeyPair keys_of(std::string_view scheme, std::uint64_t seed = 0) {
     Rng rng = seeded(seed);
     return generate_keys(find_scheme(scheme), rng);
