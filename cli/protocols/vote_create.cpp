@@ -60,16 +60,17 @@ void warn_of_weak_rules(const vote::Rules& rules, std::size_t voters) {
     const std::size_t trustees = rules.trustees.size();
     const std::string remedy = "name four trustees, of whom any three can open";
     if (trustees == 1) warn("a single trustee can read every ballot", remedy);
-    if (rules.threshold < safe_threshold(trustees)) {
+    const std::size_t safe = safe_threshold(trustees);
+    if (rules.threshold < safe) {
         warn("with this threshold, one trustee who shows the others different boards can get two "
              "totals, and so a vote",
-             "raise it by one, or " + remedy);
+             safe < trustees ? "raise it by one" : "raise it by one, or " + remedy);
     }
     if (trustees > 1 && rules.threshold == trustees) {
         note("it takes all " + std::to_string(trustees) +
              " trustees to open, so one who is absent or loses their state stops the count; to "
              "spare one safely, " +
-             remedy);
+             (safe < trustees ? "give --threshold " + std::to_string(safe) : remedy));
     }
     if (rules.quorum < std::min<std::size_t>(3, voters)) {
         warn("a total of fewer than three ballots gives them away", "give --quorum 3, or more");

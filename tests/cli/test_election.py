@@ -232,6 +232,7 @@ def test_by_default_no_one_trustee_can_get_two_totals(pkx):
     said = pkx(*create, "--threshold=3", "--quorum=1", "weak").stderr
     assert "can get two totals" in said
     assert "fewer than three ballots" in said
+    assert "to spare one safely, give --threshold 4" in pkx(*create, "--threshold=5", "all").stderr
 
 
 def test_frozen_boards_count_and_their_states_open(pkx):
