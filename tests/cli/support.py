@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import random
+import re
 import struct
 import subprocess
 import time
@@ -65,6 +66,12 @@ def shell(script, code=0):
     )
     assert done.returncode == code, f"{script}\n{done.stderr.decode()}"
     return done
+
+
+def run_examples(page):
+    """Runs the shell examples of a page in docs/ as one script, and gives what they print."""
+    text = (ROOT / "docs" / page).read_text()
+    return shell("".join(re.findall(r"^```sh\n(.*?)^```", text, re.M | re.S))).stdout.decode()
 
 
 def faulty(**settings):

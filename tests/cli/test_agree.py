@@ -18,7 +18,7 @@ from protocol_model import (
     split,
     u64,
 )
-from support import Frame, blob, folder_state, labelled_hash, read, shell, write
+from support import Frame, blob, folder_state, labelled_hash, read, run_examples, shell, write
 
 SEND = ("agree", "send", "-r", "station.pub")
 RECEIVE = ("agree", "receive", "-i", "station.key")
@@ -199,3 +199,9 @@ def test_a_frozen_signed_message_gives_its_keys(pkx):
     terms = ["--from", FROZEN / "files/ed25519.pub", "--purpose", "Format 1"]
     done = pkx("agree", "receive", "-i", folder / "ristretto255.key", *terms, folder / "signed.msg")
     assert done.stdout == read(folder / "signed.txt")
+
+
+def test_the_manual_s_agreement_runs(pkx):
+    pkx("keygen", "-o", "alice")
+    run_examples("agree.md")
+    assert len(set(read("received.keys").splitlines())) == 365

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from election_support import NAMES, OPTIONS, VOTES, Club, make_keys
 from protocol_model import FROZEN
-from support import ROOT, faulty, folder_state, mode_of, read, shell, write
+from support import faulty, folder_state, mode_of, read, run_examples, write
 from test_terminal import Terminal
 
 SALARIES = {"ann": 700, "ben": 0, "dee": 512, "eve": 511}
@@ -41,10 +41,7 @@ def test_absent_voters_and_an_absent_trustee_stop_nothing(pkx, rules, votes, res
 
 def test_the_manual_s_elections_run(pkx):
     make_keys(pkx, "xwing")
-    script = "".join(
-        re.findall(r"^```sh\n(.*?)^```", read(ROOT / "docs/vote.md").decode(), re.M | re.S)
-    )
-    printed = shell(script).stdout.decode()
+    printed = run_examples("vote.md")
     assert "votes  option\n    2  Ann\n    0  Ben\n    1  Cai\n" in printed
     assert "yes       3\n" in printed
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from protocol_model import FROZEN, FROZEN_GROUPS, GROUPS, G, key_exponent, product, rewrite, split
-from support import Frame, folder_state, read, shell, write
+from support import Frame, folder_state, read, run_examples, shell, write
 
 WEAK = "--allow-weak"
 
@@ -189,3 +189,10 @@ def test_frozen_lists_open(pkx, group):
     folder = FROZEN / "tally"
     done = pkx("tally", "decrypt", "-i", folder / f"{group}.key", folder / f"{group}.tally")
     assert done.stdout == read(folder / "numbers.txt")
+
+
+def test_the_manual_s_tallies_run(pkx):
+    printed = run_examples("tally.md").splitlines()
+    assert printed[:2] == ["505", "510"]
+    assert sorted(map(int, printed[2:5])) == [75, 120, 310]
+    assert sorted(printed[-2:]) == ["41", "57"]
