@@ -7,9 +7,7 @@
 #include "cli/suggestions.hpp"
 #include "core/spelling.hpp"
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+#include <CLI/CLI.hpp>
 
 namespace pkx::cli {
 namespace {
