@@ -3,6 +3,7 @@
 #pragma once
 
 #include "arith/modexp/kernel.hpp"
+#include "core/cpu.hpp"
 #include "support/moduli.hpp"
 #include "support/test.hpp"
 
@@ -18,6 +19,8 @@ inline void check_vector_products(const mpz_class& m, const std::vector<mpz_clas
         INFO(bits << " bits, layout " << static_cast<int>(layout));
         const auto kernel = make_kernel(layout, modulus);
         const std::size_t lanes = kernel->lanes();
+        // AVX2 has no spare bits for the looser bound.
+        const mpz_class excess = layout == modexp::Layout::wide && use_ifma() ? 2 * m : m;
         const auto bundle_of = [&](const mpz_class& value) {
             const Natural limbs = natural(value, 0);
             modexp::Words bundle(kernel->width());
@@ -37,7 +40,7 @@ inline void check_vector_products(const mpz_class& m, const std::vector<mpz_clas
                     result = (result << radix.digit_bits) + a[digit * lanes];
                 }
                 CHECK(a == bundle_of(result));
-                CHECK(result <= values[i] * values[j] / r + 2 * m);
+                CHECK(result <= values[i] * values[j] / r + excess);
                 CHECK((result * r - values[i] * values[j]) % m == 0);
             }
         }

@@ -1,7 +1,7 @@
 // One description of each vector back end: its lanes, its radix, its costs and its kernels.
 //
 // Numbers are digits in 64-bit words, and R is 2^(digit_bits digits). No product is fully reduced:
-// each is below a b / R + m in lanes, and below a b / R + 2 m along vectors.
+// each is below a b / R + m, but IFMA's along vectors only below a b / R + 2 m.
 #pragma once
 
 #include "core/observation.hpp"

@@ -1,10 +1,9 @@
 #include "schemes/hashed_elgamal/sender.hpp"
 
 #include "arith/modexp.hpp"
+#include "arith/tower/integers.hpp"
 #include "core/error.hpp"
 #include "core/parallel.hpp"
-
-#include <gmpxx.h>
 
 namespace pkx::hashed_elgamal {
 namespace {
@@ -12,16 +11,10 @@ namespace {
 /// Trial division goes this far. It catches damage, and cannot vouch for a key.
 constexpr unsigned long small_factor_bound = 1000;
 
-mpz_class integer_of(ByteView bytes) {
-    mpz_class value;
-    mpz_import(value.get_mpz_t(), bytes.size(), -1, 1, 0, 0, bytes.data());
-    return value;
-}
-
 /// Checks what can be checked without the factors.
 Modulus checked_modulus(const Parameters& parameters, ByteView public_key) {
     const std::size_t size = parameters.element_size();
-    const mpz_class n = integer_of(public_key.first(size));
+    const mpz_class n = tower::integer_of(public_key.first(size));
     // Safe primes are 3 modulo 4.
     if (mpz_sizeinbase(n.get_mpz_t(), 2) != parameters.bits || n % 4 != 1 ||
         gcd(n, mpz_class::primorial(small_factor_bound)) != 1 ||
@@ -29,7 +22,7 @@ Modulus checked_modulus(const Parameters& parameters, ByteView public_key) {
         throw damaged("the public key's modulus is not a product of two large safe primes");
     }
     for (const std::size_t index : {1, 2}) {
-        const mpz_class a = integer_of(public_key.subspan(index * size, size));
+        const mpz_class a = tower::integer_of(public_key.subspan(index * size, size));
         // The group is the numbers of Jacobi symbol 1. Its generators are not 1 or -1 modulo either
         // prime, and so have large order modulo both.
         if (a >= n || mpz_jacobi(a.get_mpz_t(), n.get_mpz_t()) != 1 || gcd(a * a - 1, n) != 1) {

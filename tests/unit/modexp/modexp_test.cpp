@@ -106,6 +106,17 @@ TEST_CASE("exactly the numbers coprime to a modulus have inverses") {
     }
 }
 
+// Valgrind is told that GMP's operand is public, so it would not miss the blind.
+TEST_CASE("an inversion sees its operand only under a fresh blind") {
+    Rng rng = seeded(8);
+    const Modulus modulus(natural(3 * (two_to(127) - 1), 129), 129);
+    // 2 has an inverse, but every third blind shares the factor 3.
+    int failures = 0;
+    for (int i = 0; i < 300; ++i) failures += modulus.invert_blinded(natural(2, 129), rng) ? 0 : 1;
+    CHECK(failures > 60);
+    CHECK(failures < 140);
+}
+
 TEST_CASE("the AVX2 kernels carry through full digits, and keep to their bound") {
     if (available_backends().back() == Backend::portable) return;
     const ScopedSettings scope(Backend::avx2, 1);
