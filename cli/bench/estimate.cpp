@@ -39,8 +39,7 @@ std::optional<Interval> Estimate::interval() const {
     std::vector<double> sorted = rounds_;
     std::ranges::sort(sorted);
     const std::size_t rank = std::max<std::size_t>(confident_rank(rounds()), 1);
-    // A ratio of medians need not be the median of the ratios.
-    return Interval{std::min(value_, sorted[rank - 1]), std::max(value_, sorted[rounds() - rank])};
+    return Interval{sorted[rank - 1], sorted[rounds() - rank]};
 }
 
 Outcome Estimate::lies_within(Interval claim) const {
@@ -73,6 +72,7 @@ Estimate Estimate::operator/(const Estimate& other) const {
     for (std::size_t i = 0; i < std::min(rounds(), other.rounds()); ++i) {
         ratio.rounds_.push_back(rounds_[i] / other.rounds_[i]);
     }
+    if (ratio.rounds() != 0) ratio.value_ = median_of(ratio.rounds_);
     ratio.may_be_less_ = may_be_less_ || other.may_be_more_;
     ratio.may_be_more_ = may_be_more_ || other.may_be_less_;
     return ratio;

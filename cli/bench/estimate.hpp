@@ -44,7 +44,8 @@ public:
 
     [[nodiscard]] Estimate operator*(double factor) const;
     [[nodiscard]] Estimate operator/(double divisor) const { return *this * (1 / divisor); }
-    /// Of two times from one race. It pairs their rounds, so that a drifting clock cancels.
+    /// Of two times from one race. It pairs their rounds, so that a drifting clock cancels; its
+    /// value is the median of those ratios, and not the ratio of the medians.
     [[nodiscard]] Estimate operator/(const Estimate& other) const;
 
 private:

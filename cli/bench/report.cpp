@@ -22,10 +22,13 @@ std::string backend_text() {
     return std::string(name_of(backend())) + (use_ifma() ? " (IFMA)" : "");
 }
 
-std::string machine_text() {
+/// A paper's experiments may keep to fewer threads than the command was allowed.
+std::string machine_text(const std::vector<Result>& results) {
+    std::size_t threads = 1;
+    for (const Result& each : results) threads = std::max(threads, each.setting.threads);
     return "pkx " PKX_VERSION " on " + cpu_name() + " with " + backend_text() + " and " +
-           threads_text(thread_count()) + " allowed, " + number_text(core_clock().cycles_per_ns) +
-           " GHz" + (core_clock().counted ? "" : " (estimated)") + "; OpenSSL " +
+           threads_text(threads) + " allowed, " + number_text(core_clock().cycles_per_ns) + " GHz" +
+           (core_clock().counted ? "" : " (estimated)") + "; OpenSSL " +
            OpenSSL_version(OPENSSL_VERSION_STRING) + ", GMP " + gmp_version + ", libsodium " +
            sodium_version_string() + ", libgcrypt " + gcry_check_version(nullptr);
 }
@@ -77,10 +80,10 @@ std::vector<Result> side_by_side(const std::vector<Result>& results) {
 
 /// Empty on an idle machine.
 std::string crowding_text(const std::vector<Result>& results) {
-    const bool is_crowded = std::ranges::any_of(
-        results, [](const Result& each) { return each.ran.threads > 1 && each.ns.may_be_less(); });
-    return is_crowded ? "Threads had to wait for a core, which lengthens the times on several "
-                        "threads; an idle machine may do better."
+    const bool is_crowded =
+        std::ranges::any_of(results, [](const Result& each) { return each.ns.may_be_less(); });
+    return is_crowded ? "Threads had to wait for a core, which can lengthen times manyfold; use "
+                        "an idle machine, or --threads 1."
                       : "";
 }
 
@@ -125,7 +128,8 @@ Json result_records(const std::vector<Result>& results) {
                            {"security_bits", bits_or_null(result.strength)},
                            {"post_quantum", result.strength.resists_quantum},
                            {"backend_setting", name_of(result.setting.backend)},
-                           {"threads_setting", result.setting.threads}});
+                           {"threads_setting", result.setting.threads},
+                           {"crowded", result.ns.may_be_less()}});
         for (const char* name : {"median_ns", "min_ns", "mad_ns", "cycles", "low_ns", "high_ns"}) {
             Json& time = records.back()[name];
             if (!time.is_null()) time = std::round(time.get<double>() * 1000) / 1000;
@@ -148,7 +152,8 @@ Json paper_records(const PaperReport& paper) {
                                {"low", end_or_null(point.ours, &Interval::low)},
                                {"high", end_or_null(point.ours, &Interval::high)},
                                {"security_bits", bits_or_null(point.strength)},
-                               {"is_baseline", point.is_baseline}});
+                               {"is_baseline", point.is_baseline},
+                               {"rounds", point.ours ? point.ours->rounds() : 0}});
         }
     }
     return records;
@@ -184,9 +189,9 @@ std::string spread_text(const Result& result) {
 
 std::string remark_on(const Result& result, const std::vector<Result>& all) {
     if (const Result* peer = baseline_in(all, result)) {
-        return (result.ns.value() < peer->ns.value()
-                    ? (peer->ns / result.ns).text("x") + " the speed of "
-                    : (result.ns / peer->ns).text("x") + " the time of ") +
+        const Estimate speed = peer->ns / result.ns;
+        return (speed.value() > 1 ? speed.text("x") + " the speed of "
+                                  : (result.ns / peer->ns).text("x") + " the time of ") +
                peer->scheme;
     }
     if (result.message_bytes == 0) return "";
@@ -202,8 +207,8 @@ std::string results_table(const std::vector<Result>& results) {
     for (const Result& result : results) {
         const auto [backend, threads] = result.setting;
         const double ns = result.ns.value();
-        rows.push_back({result.scheme, result.op,
-                        std::string(name_of(backend)) + '/' + std::to_string(threads),
+        const std::string allowed = std::string(name_of(backend)) + '/' + std::to_string(threads);
+        rows.push_back({result.scheme, result.op, result.is_baseline ? "-" : allowed,
                         result.ran.names(), std::to_string(result.ran.threads),
                         strength_text(result.strength), duration_text(ns),
                         duration_text(result.min_ns), spread_text(result),
@@ -244,7 +249,7 @@ std::string paper_table(const PaperReport& paper) {
 
 std::string Report::table() const {
     const std::string crowding = crowding_text(results);
-    return machine_text() + "\n\n" +
+    return machine_text(results) + "\n\n" +
            (paper ? paper_table(*paper) : results_table(side_by_side(results))) +
            (crowding.empty() ? "" : '\n' + crowding + '\n');
 }
@@ -277,7 +282,7 @@ std::string Report::json() const {
 }
 
 std::string Report::chart() const {
-    std::vector<std::string> captions{machine_text() + ". " + crowding_text(results)};
+    std::vector<std::string> captions{machine_text(results) + ". " + crowding_text(results)};
     if (!paper) return chart_svg(captions, figures_of(side_by_side(results)));
     captions.insert(captions.begin(), paper->title);
     return chart_svg(captions, paper->figures);

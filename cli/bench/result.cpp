@@ -2,6 +2,12 @@
 
 namespace pkx::cli {
 
+std::vector<Backend> allowed_backends() {
+    std::vector<Backend> backends = available_backends();
+    std::erase_if(backends, [](Backend each) { return each > backend(); });
+    return backends;
+}
+
 std::string Subject::label() const {
     return scheme + ' ' + op +
            (message_bytes != 0 ? " of " + std::to_string(message_bytes) + " bytes" : "") +

@@ -18,6 +18,9 @@ struct Setting {
     bool operator==(const Setting&) const = default;
 };
 
+/// Those up to the current one, which comes last.
+[[nodiscard]] std::vector<Backend> allowed_backends();
+
 struct Strength {
     unsigned bits = 0; ///< an estimate, against classical computers; zero where there is none
     bool resists_quantum = false;

@@ -32,7 +32,8 @@ public:
     void warm_up() {
         const ScopedSettings scope = settings();
         Sample last = sample();
-        // A run that uses up the budget by itself gains nothing from a warm-up, and so it counts.
+        // A run that uses up the budget by itself gains nothing from a warm-up, so it is the turn
+        // of the first round.
         if (last.ns > budget_ns_) record({&last, 1});
         check();
         while (running_ns_ < warm_up_share * budget_ns_) last = sample();
@@ -41,7 +42,9 @@ public:
         if (is_brief_) repeats_ = static_cast<std::size_t>(std::ceil(sample_ns / last.ns));
     }
 
-    void take_turn() {
+    /// Ratios pair the rounds by number, so none may be taken twice or made up for later.
+    void take_turn(std::size_t round) {
+        if (rounds_.size() != round) return;
         const double overrun =
             rounds_.size() < rounds_for_a_verdict ? overrun_for_a_verdict : overrun_for_all_rounds;
         if (!rounds_.empty() && running_ns_ > overrun * budget_ns_) return;
@@ -59,8 +62,8 @@ public:
         const ScopedSettings scope = settings();
         if (!is_checked_) check();
         // Time lost by one of several threads cannot be told from time spent waiting for another.
-        const bool is_inflated =
-            entry_.subject.setting.threads > 1 && 4 * crowded_turns_ > rounds_.size();
+        const bool is_inflated = entry_.subject.setting.threads > 1 &&
+                                 !entry_.subject.is_baseline && 4 * crowded_turns_ > rounds_.size();
         Result result{entry_.subject, ran_, Estimate(rounds_, is_inflated),
                       std::ranges::min(times_)};
         result.samples = times_.size();
@@ -151,7 +154,7 @@ Times Runner::race(std::span<const Entry> entries) {
         announce("round " + std::to_string(round + 1) + " of " + std::to_string(rounds));
         // There and back, so that none always runs before its rival.
         for (std::size_t i = 0; i < field.size(); ++i) {
-            field[round % 2 == 0 ? i : field.size() - 1 - i].take_turn();
+            field[round % 2 == 0 ? i : field.size() - 1 - i].take_turn(round);
         }
     }
     Times times;

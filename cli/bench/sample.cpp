@@ -33,11 +33,13 @@ Sample sample_on_this_thread(const Trial& trial, std::size_t repeats) {
     for (std::size_t i = 0; i < repeats; ++i) trial.run();
     Sample sample{nanoseconds_on(CLOCK_MONOTONIC, start)};
     const double running = nanoseconds_on(CLOCK_THREAD_CPUTIME_ID, running_since);
-    if (preemptions() != preempted && running > 0) {
+    const bool was_preempted = preemptions() != preempted;
+    sample.ran = take_observation();
+    const bool was_alone = sample.ran.threads == 1;
+    if ((was_preempted || was_alone) && running > 0) {
         sample.lost_ns = std::max(sample.ns - running, 0.0);
     }
-    sample.ran = take_observation();
-    if (sample.ran.threads == 1) sample.ns -= sample.lost_ns;
+    if (was_preempted && was_alone) sample.ns -= sample.lost_ns;
     sample.ns = std::max(sample.ns, 1.0); // on a coarse clock
     return sample;
 }

@@ -9,7 +9,8 @@ struct Sample {
     /// Elapsed; but where one thread did all the work, without the time that the system gave to
     /// other programs. Left in, that would favour whichever rival fits into one time slice.
     double ns = 0;
-    /// How long the calling thread did not run, if the system took a core from this process.
+    /// How long the calling thread did not run, if the system took a core from this process, or if
+    /// it did all the work and so can only have waited for a helper that got no core.
     double lost_ns = 0;
     Observation ran;
 };

@@ -4,7 +4,6 @@
 #include "cli/commands/commands.hpp"
 #include "cli/io/input.hpp"
 #include "cli/io/output.hpp"
-#include "cli/io/paths.hpp"
 #include "cli/options.hpp"
 #include "core/spelling.hpp"
 
@@ -44,8 +43,8 @@ std::vector<Setting> swept_settings(const Arguments& arguments) {
     const bool over_backends = std::ranges::count(sweeps, "backends") != 0;
     const bool over_threads = std::ranges::count(sweeps, "threads") != 0;
     std::vector<Setting> settings;
-    for (const Backend each : available_backends()) {
-        if (each > backend() || (each != backend() && !over_backends)) continue;
+    for (const Backend each : allowed_backends()) {
+        if (each != backend() && !over_backends) continue;
         for (std::size_t threads = 1; over_threads && threads < thread_count(); threads *= 2) {
             settings.push_back({each, threads});
         }
@@ -109,11 +108,15 @@ Report measure(const Arguments& arguments) {
     return {runner.results(), std::move(paper)};
 }
 
-/// A name without an extension promises no other format.
+/// Only a known extension promises another format: mktemp's names have one too.
 void require_svg_name(const std::string& path) {
-    const std::string name = last_name_of(path);
-    const std::size_t dot = name.rfind('.');
-    if (dot == std::string::npos || strcasecmp(name.c_str() + dot, ".svg") == 0) return;
+    constexpr std::array others{".avif", ".bmp",  ".emf",  ".eps",  ".gif", ".heic",
+                                ".ico",  ".jpeg", ".jpg",  ".jxl",  ".pdf", ".pgf",
+                                ".png",  ".ppm",  ".ps",   ".svgz", ".tex", ".tif",
+                                ".tiff", ".tikz", ".webp", ".wmf"};
+    const char* const extension = path.c_str() + std::min(path.rfind('.'), path.size());
+    const auto is_named = [&](const char* each) { return strcasecmp(extension, each) == 0; };
+    if (std::ranges::none_of(others, is_named)) return;
     throw Error(Fault::usage, "--plot draws only SVG, so it cannot write " + quote(path),
                 "end the name with .svg; rsvg-convert makes PNG or PDF from that");
 }
@@ -178,8 +181,8 @@ Command bench_command() {
              "on a loaded key with warm tables; wrap and unwrap; sign and verify; exp, compress "
              "and decompress on a torus; and encrypt and decrypt for the payload, "
              "cobblestone-256. wrap and unwrap are what a command pays for one recipient: from "
-             "the key's bytes in memory they check and load it, with no table built and no "
-             "helper thread started, and make or open a whole stanza, which for SMES has two "
+             "the key's bytes in memory they check and load it, with no table or helper "
+             "thread made beforehand, and make or open a whole stanza, which for SMES has two "
              "encapsulations. They leave out starting the process and reading files.",
              "The baselines come from the linked libraries: openssl-x25519, openssl-ed25519, "
              "openssl-rsa:BITS, openssl-ffdh:BITS and gmp-powm:BITS; and from OpenSSL 3.5, "
@@ -190,23 +193,25 @@ Command bench_command() {
              "none.",
              "BACKEND names the kernels of pkx's and the libraries that were seen to do the "
              "arithmetic, and THREADS the most threads that worked on one sample. --backend and "
-             "--threads only limit those, and a sweep shows them as ALLOWED. BITS is the "
-             "estimated strength against classical computers, and PQ marks a scheme meant to "
-             "resist quantum ones. MEDIAN is the median of the rounds' medians, and SPREAD the "
-             "samples' median absolute deviation. Work on one thread is not charged for time that "
-             "the system gave to other programs. Cycles are the time multiplied by the core's "
-             "clock, which is read from the CPU's counter where there is one and estimated "
+             "--threads only limit those, and a sweep shows them as ALLOWED. The libraries choose "
+             "their own instructions whatever --backend says, and a baseline uses one thread. "
+             "BITS is the estimated strength against classical computers, and PQ marks a scheme "
+             "meant to resist quantum ones. MEDIAN is the median of the rounds' medians, and "
+             "SPREAD the samples' median absolute deviation. Work on one thread is not charged for "
+             "time that the system gave to other programs. Cycles are the time multiplied by the "
+             "core's clock, which is read from the CPU's counter where there is one and estimated "
              "otherwise.",
              "A range in brackets, like a whisker in a chart, is a 99% confidence interval of the "
-             "median over the rounds; under eight rounds, it is their whole range. A ratio pairs "
-             "the rounds of its two times. A paper's claim holds, or does not, only if that "
+             "median over the rounds; under eight rounds, it is their whole range. A ratio is "
+             "the median of each round's ratio. A paper's claim holds, or does not, only if that "
              "interval is all on one side of it, with 3% to spare for what varies between runs. "
              "Otherwise it is inconclusive, as it is with under eight rounds, or where it could "
              "turn on threads having waited for a core. Raise --seconds, or use an idle machine.",
              "In JSON and CSV, backend and threads say what ran, and backend_setting and "
              "threads_setting what was allowed, by which --compare matches results. The intervals "
              "are low_ns and high_ns, speedup_low and speedup_high, and for a paper low and high. "
-             "A paper's JSON also lists its verdicts."},
+             "A result is crowded if waiting for a core may have lengthened it. A paper's JSON "
+             "also lists its verdicts."},
         .options = {{"op", 0, "OP", "Time only the operations that match; may be repeated",
                      Offer::nothing, true},
                     {"seconds", 0, "S", "Spend about this long on each result (default: 0.1)"},

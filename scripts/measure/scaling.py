@@ -74,7 +74,7 @@ def as_last_recipient(count: int) -> tuple[str, float]:
 
 def batch(count: int) -> tuple[str, str]:
     sh(f"rm -rf many; mkdir many; head -c {4 * count}K /dev/urandom | split -a 4 -b 4K - many/")
-    return f"{ENCRYPT} --batch -o out many/*", "cp -r many out && sync out out/*"
+    return f"{ENCRYPT} -q --batch -o out many/*", "cp -r many out && sync out out/*"
 
 
 def wide_table(columns: int) -> tuple[str, str]:

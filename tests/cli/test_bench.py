@@ -73,7 +73,9 @@ def test_only_the_encryption_of_the_default_key_is_post_quantum(pkx):
 
 
 def test_baselines_give_ratios(pkx):
-    report = pkx.json(*JSON, "hashed-elgamal:2048x8", "ed25519", "--op", "[dv]e*", "--baselines")
+    # With one round, the median of the ratios is the ratio of the medians.
+    run = ["bench", "--seconds", "1e-9", "--format", "json", "--baselines"]
+    report = pkx.json(*run, "hashed-elgamal:2048x8", "ed25519", "--op", "[dv]e*")
     times = dict(subjects(report, "scheme", "median_ns"))
     assert subjects(report, "baseline")[:2] == [("openssl-rsa:2048",), ("openssl-ed25519",)]
     for result in report["results"][:2]:
@@ -113,8 +115,11 @@ def test_a_chart_names_its_baselines_and_strengths(pkx):
 
 
 def test_svg_is_not_written_under_another_format_s_name(pkx):
-    pkx.refuses(2, "only SVG", "bench", "--seconds", 3600, "--plot", "x.png", "-o", "out")
+    for name in ("x.png", "x.svg.PDF"):
+        pkx.refuses(2, "only SVG", "bench", "--seconds", 3600, "--plot", name, "-o", "out")
     assert not os.listdir()
+    pkx(*BRIEF, "ed25519", "--op", "sign", "--plot", "tmp.Ab3dEf9hIj")
+    assert ElementTree.parse("tmp.Ab3dEf9hIj").getroot().tag == SVG + "svg"
 
 
 def test_sizes_take_units(pkx):
@@ -150,9 +155,11 @@ def test_a_report_of_1_0_0_is_compared_and_has_no_field_that_is_gone(pkx):
 
 
 def test_a_regression_can_fail_the_run(pkx):
-    run = ["bench", "ed25519", "--op", "sign", "--seconds", "0.05"]
+    # On a busy machine, one of the results may be too noisy to count.
+    run = ["bench", "*ed25519", "gmp-powm:512", "--seconds", "0.02", "--threads", 1]
     report = pkx.json(*run, "--format", "json")
-    report["results"][0].update(median_ns=1, min_ns=1, mad_ns=0, samples=9)
+    for result in report["results"]:
+        result.update(median_ns=1, min_ns=1, mad_ns=0, samples=9)
     write("old.json", json.dumps(report))
     assert b"a regression" in pkx(*run, "--compare", "old.json").stdout
     pkx.refuses(1, "slower than before", *run, "--compare", "old.json", "--fail-on-regression")
@@ -176,3 +183,13 @@ def test_papers_print_their_figures_beside_ours(pkx, paper):
     assert {each["verdict"] for each in report["paper"]["verdicts"]} == {"inconclusive"}
     titles = {text.text for text in ElementTree.fromstring(read("p")).iter(SVG + "text")}
     assert {row["figure"] for row in rows} <= titles
+
+
+def test_a_paper_keeps_to_the_back_end_and_names_its_own_threads(pkx):
+    run = ["bench", "--seconds", "1e-9", "--quick", "--paper", "smes", "--threads", 2]
+    report = pkx.json(*run, "--backend", "portable", "--format", "json", "--plot", "p")
+    assert set(subjects(report, "backend_setting", "threads_setting")) == {("portable", 1)}
+    assert not any("avx" in backend for (backend,) in subjects(report, "backend"))
+    assert not any(result["crowded"] for result in report["results"])
+    words = " ".join(text.text for text in ElementTree.parse("p").iter(SVG + "text"))
+    assert "portable and 1 thread allowed" in words

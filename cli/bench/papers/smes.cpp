@@ -192,13 +192,18 @@ void add_table_8(Runner& runner, Coverage coverage, PaperReport& report) {
         "No SMES operation of Table 8 takes more than " + worst_share(figure) +
         " the paper's cycles. Its Ring-LWE and rectangular SMES are not rerun.");
 
-    const std::string& rsa = times.results.back().scheme;
-    const Estimate slower = times.of("smes:9", "evaluate") / times.of(rsa, "encap");
-    const Estimate faster = times.of(rsa, "decap") / times.of("smes:9", "invert");
-    report.judge("RSA encrypts faster and SMES decrypts faster",
-                 both(slower.lies_within(above_one), faster.lies_within(above_one)),
-                 "smes:9 takes " + slower.text("x") + " the time of the stronger " + rsa +
-                     " to encrypt, and decrypts at " + faster.text("x") + " its speed");
+    // The paper rates smes:9 with RSA-3072, but RSA-2048 is nearer.
+    for (const RsaRow& row : rsa_rows.subspan(1)) {
+        const std::string bits = row.bits;
+        const std::string rsa = "openssl-rsa:" + bits;
+        const Estimate slower = times.of("smes:9", "evaluate") / times.of(rsa, "encap");
+        const Estimate faster = times.of(rsa, "decap") / times.of("smes:9", "invert");
+        report.judge("RSA-" + bits + " encrypts faster and the weaker smes:9 decrypts faster",
+                     both(slower.lies_within(above_one), faster.lies_within(above_one)),
+                     "smes:9 takes " + slower.text("x") +
+                         " RSA's time to encrypt, and decrypts at " + faster.text("x") +
+                         " its speed");
+    }
     report.figures.push_back(figure);
 }
 
@@ -233,7 +238,7 @@ void add_table_10(Runner& runner, PaperReport& report) {
     report.figures.push_back(figure);
 }
 
-/// Encryption must read all of the key, and so does the widest back end's range check.
+/// Encryption must read all of the key, and so does the range check.
 void add_key_reading(Runner& runner, std::size_t s, PaperReport& report) {
     const Scheme& scheme = scheme_of(s);
     Entry encap = entry_of(scheme.name(), "encap");
@@ -244,8 +249,7 @@ void add_key_reading(Runner& runner, std::size_t s, PaperReport& report) {
         reduced = m31::kernels().all_reduced(reinterpret_cast<const m31::Element*>(key.data()),
                                              key.size() / sizeof(m31::Element));
     };
-    Entry floor{subject_of(scheme.info(), "read-key"), {read, [&] { return reduced; }}};
-    floor.subject.setting.backend = available_backends().back();
+    const Entry floor{subject_of(scheme.info(), "read-key"), {read, [&] { return reduced; }}};
     const std::vector<Result> results = runner.race(std::array{encap, floor}).results;
     report.findings.push_back("An encapsulation with " + scheme.name() + " takes " +
                               (results[0].ns / results[1].ns).text("x") +

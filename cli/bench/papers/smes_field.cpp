@@ -54,14 +54,14 @@ Entry multiply_add_entry(const char* op, Backend chosen,
 
 void add_table_1(Runner& runner, PaperReport& report) {
     std::vector entries{multiply_add_entry("naive-multiply-add", backend(), naive_multiply_add)};
-    for (const Backend each : available_backends()) {
+    for (const Backend each : allowed_backends()) {
         entries.push_back(multiply_add_entry("multiply-add", each, kernel_multiply_add));
     }
     const Times times = runner.race(entries);
     const Estimate naive = cycles_of(times.results.front().ns);
     Figure figure{"Table 1: multiply and add", "cycles", "", {{"remainder operator", naive, 4.49}}};
     figure.points[0].is_baseline = true;
-    for (const Backend each : available_backends()) {
+    for (const Backend each : allowed_backends()) {
         Point point{"shift and add, " + std::string(name_of(each)),
                     cycles_of(times.of(field_name, "multiply-add", {each}))};
         if (each == Backend::portable) point.published = 1.83;
@@ -71,8 +71,8 @@ void add_table_1(Runner& runner, PaperReport& report) {
     report.figures.push_back(figure);
     const Estimate gain = naive / cycles_of(times.results.back().ns);
     report.judge("shifting and adding beats the remainder operator", gain.lies_within(above_one),
-                 "the widest kernel has " + gain.text("x") + " its speed, and the paper's " +
-                     number_text(4.49 / 0.54) + "x");
+                 "the " + std::string(name_of(backend())) + " kernel has " + gain.text("x") +
+                     " its speed, and the paper's AVX2 kernel " + number_text(4.49 / 0.54) + "x");
 }
 
 // The paper's three inversions, for comparison only: pkx cannot use them on secrets. Each keeps

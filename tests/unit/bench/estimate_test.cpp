@@ -54,6 +54,11 @@ TEST_CASE("a ratio cancels a drift that both sides share") {
     CHECK(ratio.lies_within({1.9, 2.1}) == Outcome::holds);
 }
 
+TEST_CASE("a ratio leaves out the rounds that only one side had") {
+    const Estimate ratio = Estimate({2, 2, 2, 8, 8, 8, 8}) / steady(1, 3);
+    CHECK(ratio.text("x") == "2.00x (2.00 to 2.00)");
+}
+
 TEST_CASE("a time that other work inflated settles only what a shorter one would") {
     const Estimate crowded = steady(10, 21, true);
     CHECK((steady(30) / crowded).lies_within({2}) == Outcome::holds);

@@ -4,6 +4,7 @@
 #include "support/test.hpp"
 
 #include <thread>
+#include <utility>
 
 using namespace pkx;
 using namespace pkx::cli;
@@ -29,6 +30,31 @@ TEST_CASE("rivals take turns, each under its own setting") {
     CHECK(turns.size() > rounds);
     CHECK(turns[0] == 3);
     CHECK(turns[1] == 5);
+}
+
+TEST_CASE("a slow first run is the turn of the first round, and not an extra one") {
+    bool is_first = true;
+    const auto slow_at_first = [&] {
+        if (!std::exchange(is_first, false)) return;
+        std::thread([] {
+            note_thread();
+            std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        }).join();
+    };
+    const Times times = Runner(0.005).race(std::array{passing("a", slow_at_first)});
+    CHECK(times.results[0].ns.rounds() <= 21);
+}
+
+TEST_CASE("waiting for a helper that does no work marks a result as crowded") {
+    const auto wait = [] { std::this_thread::sleep_for(std::chrono::milliseconds(20)); };
+    std::array entries{passing("shared", wait, {.threads = 2}),
+                       passing("alone", wait, {.threads = 1}),
+                       passing("baseline", wait, {.threads = 2})};
+    entries[2].subject.is_baseline = true;
+    const Times times = Runner(1e-9).race(entries);
+    CHECK(times.results[0].ns.may_be_less());
+    CHECK(!times.results[1].ns.may_be_less());
+    CHECK(!times.results[2].ns.may_be_less());
 }
 
 TEST_CASE("a result names what ran, and not what was allowed") {
