@@ -11,6 +11,7 @@
 
 #include <map>
 #include <set>
+#include <utility>
 
 namespace pkx::csv {
 namespace {
@@ -23,9 +24,11 @@ struct SampleRow {
     std::uint64_t number;
     std::size_t cells;
     std::size_t width; ///< without the empty cells at its end
-    bool has_number;
+    std::size_t numbers;
     bool is_comment;
     bool starts_with_number;
+
+    [[nodiscard]] bool has_number() const { return numbers != 0; }
 };
 
 /// Visits rows until `visit` returns false.
@@ -43,9 +46,9 @@ void visit_rows(RandomAccess& file, char separator, std::uint64_t first_row, con
 }
 
 SampleRow sample_of(const Row& row) {
-    SampleRow sample{row.number(),     row.cells(), row.width(), false, row[0].starts_with('#'),
+    SampleRow sample{row.number(),     row.cells(), row.width(), 0, row[0].starts_with('#'),
                      is_number(row[0])};
-    for (std::size_t i = 0; i < sample.width; ++i) sample.has_number |= is_number(row[i]);
+    for (std::size_t i = 0; i < sample.width; ++i) sample.numbers += is_number(row[i]) ? 1 : 0;
     return sample;
 }
 
@@ -83,7 +86,7 @@ public:
             return row.cells == header().cells + 1;
         };
         return !data().empty() && header().width == header().cells && header().cells > 1 &&
-               data()[0].number == header().number + 1 && data()[0].has_number &&
+               data()[0].number == header().number + 1 && data()[0].has_number() &&
                std::ranges::all_of(data(), is_one_longer);
     }
 
@@ -94,10 +97,10 @@ public:
                });
     }
 
-    /// Whether the header is names, and there are numbers in rows that are all equally wide.
+    /// Whether there are numbers in rows that are all equally wide.
     [[nodiscard]] bool is_even() const {
         const auto is_as_wide = [&](const SampleRow& row) { return row.cells == data()[0].cells; };
-        return !is_empty() && header().cells > 1 && !header().has_number &&
+        return !is_empty() && header().cells > 1 &&
                std::ranges::any_of(data(), &SampleRow::has_number) && data()[0].cells > 1 &&
                std::ranges::all_of(data(), is_as_wide);
     }
@@ -111,13 +114,13 @@ public:
             return row.cells >= width && row.width <= width;
         };
         const auto fitting = std::ranges::count_if(std::span(rows_).subspan(header_), fits);
-        return (header().has_number ? 0 : sample_rows) + fitting;
+        return (header().has_number() ? 0 : sample_rows) + fitting;
     }
 
 private:
     /// As in "price", then "1,5" and "2,25".
     [[nodiscard]] bool is_one_column_with_commas() const {
-        return separator_ == ',' && has_title() && header().has_number &&
+        return separator_ == ',' && has_title() && header().has_number() &&
                rows_[header_ - 1].cells == 1 && header().width == 2;
     }
 
@@ -127,7 +130,7 @@ private:
         std::map<std::size_t, std::size_t> counts;
         std::pair<std::size_t, std::size_t> best;
         for (const SampleRow& row : rows_) {
-            if (row.has_number != has_data) continue;
+            if (row.has_number() != has_data) continue;
             best = std::max(best, {++counts[row.width], row.width});
         }
         return best.second;
@@ -140,10 +143,10 @@ private:
             const SampleRow& row = rows_[header_];
             const SampleRow& next = rows_[header_ + 1];
             const bool is_set_apart =
-                row.width == 1 && !next.has_number &&
+                row.width == 1 && !next.has_number() &&
                 (row.is_comment || next.number > row.number + 1 || next.width > 1);
             // A row of numbers that only ends in missing values is data, and must not be skipped.
-            const bool is_narrow = row.width < width && !(row.has_number && row.cells >= width);
+            const bool is_narrow = row.width < width && !(row.has_number() && row.cells >= width);
             if (!is_narrow && !is_set_apart) return;
         }
     }
@@ -186,8 +189,12 @@ std::optional<Reading> likeliest(std::vector<Reading> readings) {
 }
 
 /// Spaces separate cells only where nothing else does, since they also group thousands.
-std::optional<Reading> by_spaces(const Reading& spaces, const Reading& one_column) {
+std::optional<Reading> by_spaces(const Reading& spaces, const Reading& one_column, bool has_rival) {
     if (!spaces.is_even()) return std::nullopt;
+    // "Sales 2020" is one name. A first row of numbers alone is years, or data without a header.
+    const SampleRow& header = spaces.header();
+    const bool starts_with_numbers = !spaces.has_title() && header.numbers == header.cells;
+    if (header.has_number() && (has_rival || !starts_with_numbers)) return std::nullopt;
     if (!one_column.data().empty() &&
         std::ranges::all_of(one_column.data(), &SampleRow::starts_with_number)) {
         throw Error(Fault::bad_input,
@@ -274,28 +281,35 @@ bool is_data(std::string_view cell, std::string_view below) {
     return quantity.is_number() && quantity.unit == Quantity::in(below).unit;
 }
 
-/// Whether the numbers among some cells are three or more years, in equal steps.
-bool has_run_of_years(const std::vector<std::string>& cells) {
-    std::vector<std::uint64_t> years;
-    for (const std::string& cell : cells) {
-        if (is_number(cell)) years.push_back(parse_digits(cell).value_or(0));
+/// Whether the numbers in a row are three or more years, in equal steps of up to a decade, and most
+/// cells below them are unlike years. Otherwise the row may be the first of the data.
+bool are_years_names(const std::vector<std::string>& names, const std::vector<std::string>& below) {
+    std::vector<std::int64_t> years;
+    std::size_t alike = 0;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (!is_number(names[i])) continue;
+        const std::uint64_t year = parse_digits(names[i]).value_or(0);
+        if (year < 1800 || year > 2100) return false;
+        years.push_back(static_cast<std::int64_t>(year));
+        const std::uint64_t value = parse_digits(below[i]).value_or(0);
+        alike += value >= 1000 && value < 3000 ? 1 : 0;
     }
-    if (years.size() < 3 || years[0] < 1800 || years.back() > 2100 || years[0] >= years[1])
-        return false;
-    const auto is_other_step = [&](auto a, auto b) { return b - a != years[1] - years[0]; };
-    return std::ranges::adjacent_find(years, is_other_step) == years.end();
+    if (years.size() < 3 || 2 * alike >= years.size()) return false;
+    const std::int64_t step = years[1] - years[0];
+    const auto is_other_step = [&](std::int64_t a, std::int64_t b) { return b - a != step; };
+    return step != 0 && std::abs(step) <= 10 &&
+           std::ranges::adjacent_find(years, is_other_step) == years.end();
 }
 
-/// Numbers can be names where they are years and those below are not, or where R wrote them: it
-/// puts "" above its row names, and quotes names but no number.
-bool are_numbers_names(RandomAccess& file, std::uint64_t header_row,
-                       const std::vector<std::string>& names,
-                       const std::vector<std::string>& below) {
-    if (has_run_of_years(names) && !has_run_of_years(below)) return true;
+/// R puts "" above its row names, and quotes names but no number.
+bool are_names_from_r(RandomAccess& file, std::uint64_t header_row,
+                      const std::vector<std::string>& names,
+                      const std::vector<std::string>& below) {
     if (!names[0].empty() || below[0].empty() || !is_number(below.back())) return false;
     const auto [header, next] = header_and_next_line(file, header_row);
-    return header.starts_with("\"\"") && header.ends_with('"') && next.starts_with('"') &&
-           next.ends_with(below.back());
+    return header.starts_with("\"\"") &&
+           std::cmp_equal(std::ranges::count(header, '"'), 2 * names.size()) &&
+           next.starts_with('"') && next.ends_with(below.back());
 }
 
 std::vector<std::string> read_names(RandomAccess& file, const Dialect& dialect,
@@ -315,10 +329,11 @@ std::vector<std::string> read_names(RandomAccess& file, const Dialect& dialect,
                     "check which row names the columns", Topic::csv_header_row);
     }
     below.resize(names.size());
-    const bool is_surely_header =
-        options.header_row.has_value() || are_numbers_names(file, wanted, names, below);
+    const bool are_numbers_names =
+        are_years_names(names, below) || are_names_from_r(file, wanted, names, below);
     for (std::size_t i = 0; i < names.size(); ++i) {
-        if (!is_surely_header && is_data(names[i], below[i])) {
+        const bool is_name = options.header_row || (are_numbers_names && is_number(names[i]));
+        if (!is_name && is_data(names[i], below[i])) {
             throw Error(
                 Fault::bad_input,
                 "row " + number + " should name the columns, but holds the value " +
@@ -345,8 +360,8 @@ Dialect find_dialect(RandomAccess& file, const Options& options) {
         reading = read_with(*given);
     } else {
         reading = likeliest({read_with(','), read_with(';'), read_with('\t'), read_with('|')});
-        if (!reading || reading->header().has_number) {
-            if (auto spaces = by_spaces(read_with(' '), read_with(';')))
+        if (!reading || reading->header().has_number()) {
+            if (auto spaces = by_spaces(read_with(' '), read_with(';'), reading.has_value()))
                 reading = std::move(spaces);
         }
     }

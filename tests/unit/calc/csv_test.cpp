@@ -129,6 +129,12 @@ TEST_CASE("what is wrong or ambiguous is named") {
         {"1,2\n3,4\n", "row 1 should name the columns"},
         {"A,1990,1991,1993\nB,4,5,7\n", "row 1 should name the columns"},
         {"A,1990,1991,1992\nB,1994,1995,1996\n", "row 1 should name the columns"},
+        {"A,1990,1991,1992\nB,1985,1987,\n", "row 1 should name the columns"},
+        {"1800,1900,2000\n500,700,950\n", "row 1 should name the columns"},
+        {"2000,2000,2000\n500,700,950\n", "row 1 should name the columns"},
+        {"$5,1990,1991,1992\n$7,3,4,8\n", "holds the value '$5'"},
+        {"\"\",5,\"7\"\n\"a\",4,3\n", "row 1 should name the columns"},
+        {"0.7 1.0 -0.8\n1.1 0.0 0.3\n", "row 1 should name the columns"},
         {",2\n3,4\n", "row 1 should name the columns"},
         {"\"\",\"2\"\n\"3\",\"4\"\n", "row 1 should name the columns"},
         {"1,2,\n3,4,5\n6,7,8\n", "row 1 should name the columns"},
@@ -335,6 +341,11 @@ TEST_CASE("a number that stands for a gap is read with its column's decimal mark
 
 TEST_CASE("a run of years, and numbers that R quoted, are names") {
     CHECK(cleaned("land,1990,1995,2000\nA,4,,7\n") == "land,'1990,'1995,'2000\nA,4,,7\n");
+    CHECK(cleaned("item,2022,2021,2020\nA,4,1500,7\n") == "item,'2022,'2021,'2020\nA,4,1500,7\n");
+    CHECK(cleaned("2020, 2021, 2022\n4, 5, 7\n") == "'2020,'2021,'2022\n4,5,7\n");
+    CHECK(cleaned("2020 2021 2022\n4 5 7\n") == "'2020,'2021,'2022\n4,5,7\n");
+    CHECK(cleaned("Sales\n4 500\n7 250\n") == "Sales\n4500\n7250\n");
+    CHECK(cleaned("Sales 2020\n4 500\n7 250\n") == "Sales 2020\n4500\n7250\n");
     CHECK(cleaned("\"\",\"0\",\"1\"\n\"a\",27,29\n") == "column 1,'0,'1\na,27,29\n");
 }
 
