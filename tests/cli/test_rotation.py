@@ -65,6 +65,8 @@ def test_old_tables_still_open_and_answer(pkx):
     pkx("calc", "run", "-o", "new.pkxt", "t.pkxt", "m = 2 * n")
     new = pkx("calc", "decrypt", "-i", public.with_suffix(".key"), "new.pkxt")
     assert new.stdout.split() == [b"m", b"6", b"8"]
+    for tables in (["t.pkxt", "new.pkxt"], ["new.pkxt", "t.pkxt"]):
+        pkx.refuses(3, "tables need one key", "calc", "run", *tables, "count()")
 
     pkx("keygen", "--rotate", "-s", "xwing")
     kept = pkx("calc", "run", "-q", "-o", "kept.pkxt", "t.pkxt", "m = 3 * n")

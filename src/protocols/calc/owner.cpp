@@ -7,6 +7,19 @@
 namespace pkx::calc {
 namespace {
 
+/// Naming another key is no remedy where that would only fail on another table.
+TableSecrets open_one_of(std::size_t tables, const TableHead& head, const Decapsulator& key) {
+    try {
+        return open_table(head, key);
+    } catch (const Error& error) {
+        if (tables == 1 || error.fault() != Fault::wrong_key) throw;
+        throw Error(Fault::wrong_key, error.cause(),
+                    "a query's tables need one key, so if theirs differ, as after a rotation, "
+                    "decrypt some and encrypt them to the key of the others",
+                    Topic::secret_key);
+    }
+}
+
 std::vector<NamedTable> open_tables(const SecretKey& key, std::span<const WantedTable> wanted,
                                     Channel& calculation) {
     key.scheme().require(Use::calc);
@@ -32,7 +45,7 @@ std::vector<NamedTable> open_tables(const SecretKey& key, std::span<const Wanted
                             "check the order of the pins; if they are right, the table was "
                             "replaced, so get it again from its source");
             }
-            TableSecrets secrets = open_table(head, decapsulator);
+            TableSecrets secrets = open_one_of(wanted.size(), head, decapsulator);
             if (const auto [first, is_new] = seen.emplace(head.header, name); !is_new) {
                 throw Error(Fault::usage, "it is the same table as " + first->second,
                             "name each table once, or its rows would count twice");
