@@ -16,8 +16,14 @@ void Spool::take_chunk() {
     size_ += size;
     ended_ = size < chunk_size;
     if (number < chunks_in_memory) return in_memory_.push_back(plain_);
-    if (!file_) file_.emplace();
-    file_->append(plain_);
+    try {
+        if (!file_) file_.emplace();
+        file_->append(plain_);
+    } catch (const Error& error) {
+        throw Error(
+            error.fault(), error.cause(),
+            "set TMPDIR to a folder with room for the whole stream, or give the CSV as a file");
+    }
 }
 
 ByteView Spool::chunk(std::uint64_t number) {

@@ -69,6 +69,17 @@ def test_a_long_stream_is_encrypted_and_queried_in_little_memory(pkx, staff, mon
     assert "PKX_SANITIZED" in os.environ or max(peaks) < 72 * MIB
 
 
+@pytest.mark.parametrize("folder", [".", "absent"])
+def test_a_long_stream_without_room_says_how_to_give_it_some(pkx, staff, monkeypatch, folder):
+    def cap_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (MIB, MIB))
+
+    monkeypatch.setenv("TMPDIR", folder)
+    text = b"n,t\n" + (b"1," + b"word" * 256 + b"\n") * 20_000
+    pkx.refuses(1, "set TMPDIR", *ENCRYPT, "-o", "t.pkxt", data=text, preexec_fn=cap_files)
+    assert not Path("t.pkxt").exists()
+
+
 @pytest.mark.parametrize("folder", ["scratch", "absent"])
 @pytest.mark.parametrize("limit", [resource.RLIM_INFINITY, MIB])
 def test_a_large_file_needs_no_room_for_scratch(pkx, staff, monkeypatch, folder, limit):
