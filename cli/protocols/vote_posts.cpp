@@ -48,6 +48,10 @@ void cast_once(const Arguments& arguments, Participant& voter, vote::State& stat
 void cast_without_trustees(const Arguments& arguments, Participant& voter, Rng& rng) {
     const vote::Board board = board_for(voter, Round::ballot);
     vote::State state = voter.load_state();
+    if (state.is_bare) {
+        warn("your state is from release 1, and does not record whether you have cast before",
+             "if you have, cast only the same choice: two different ballots reveal both");
+    }
     cast_once(arguments, voter, state, [&](std::uint64_t choice) {
         return with_progress("verifying", [&](Progress& progress) {
             return vote::cast(board, voter.key(), state, ct::Mask::from_bit(choice), rng, progress);

@@ -306,9 +306,11 @@ def test_frozen_boards_count_and_their_states_cast(pkx, group):
     assert pkx.json("vote", "count", "--json", "board")["yes"] == 1
     Path("board/ballot-1.pkx").unlink()
     secrets = ("-i", folder / "ann.key", "--state", shutil.copy(folder / f"{group}.state", "state"))
-    pkx("vote", "cast", *secrets, "--choice", "no", "--allow-weak", "board")
+    done = pkx("vote", "cast", *secrets, "--choice", "no", "--allow-weak", "board")
+    assert "does not record whether you have cast" in done.stderr
     assert pkx.json("vote", "count", "--json", "board")["yes"] == 0
     Path("board/ballot-1.pkx").unlink()
-    pkx.refuses(
+    done = pkx.refuses(
         2, "another choice", "vote", "cast", *secrets, "--choice=1", "--allow-weak", "board"
     )
+    assert "does not record" not in done.stderr

@@ -22,11 +22,11 @@ Error wrong_state(const std::string& cause) {
 State State::decode(ByteView body, std::string_view type) {
     ByteReader reader(body, "the state");
     State state{reader.array<sizeof(Digest)>(), reader.array<sizeof(Fingerprint)>()};
-    const bool is_bare = type == bare_state_type;
-    const ByteView seed = is_bare ? reader.rest() : reader.blob();
+    state.is_bare = type == bare_state_type;
+    const ByteView seed = state.is_bare ? reader.rest() : reader.blob();
     if (seed.size() != Seed::size) throw damaged("the state's seed has the wrong size");
     state.seed = Seed(seed.first<Seed::size>());
-    if (is_bare) return state;
+    if (state.is_bare) return state;
     for (const auto record : records) state.*record = to_bytes(reader.blob());
     reader.finish();
     return state;

@@ -33,6 +33,9 @@ struct State {
     Bytes choice_tag; ///< tells nothing without the signing key
     Bytes opened;     ///< the ballots that a trustee decrypted
     Bytes kept;       ///< posts that the holder relied on
+
+    /// It was read as a bare state, so its holder may have cast a ballot that it does not show.
+    bool is_bare = false;
 };
 
 [[nodiscard]] State new_state(const Election& election, const SecretKey& key, Rng& rng);
