@@ -28,8 +28,12 @@ CHARTED = (
 )
 
 
+def machine() -> Any:
+    return bench("ed25519 --op sign --seconds 0.001")["machine"]
+
+
 def best_backend() -> str:
-    return str(bench("ed25519 --op sign --seconds 0.001")["machine"]["backend"])
+    return str(machine()["backend"])
 
 
 def seconds(result: Any) -> float:
@@ -49,9 +53,9 @@ def job_of(result: Any) -> str:
 class Race:
     """One run of `pkx bench`, in which all the operations take turns."""
 
-    def __init__(self, backend: str, arguments: str) -> None:
+    def __init__(self, backend: str, arguments: str, binary: str = CURRENT_PKX) -> None:
         flags = f"--seconds {SECONDS} --backend {backend} {arguments}"
-        self.results = bench(flags, CURRENT_PKX)["results"]
+        self.results = bench(flags, binary)["results"]
 
     def find(self, scheme: str, op: str, threads: int | None = None) -> Any:
         return next(
@@ -112,7 +116,8 @@ def beside_a_busy_core(ratios: Ratios, backend: str) -> None:
 
 def cramer_shoup(ratios: Ratios, backend: str) -> None:
     names = "'*cs:ffdhe3072' gmp-powm:3072"
-    times = Race(backend, f"{names} --op '*cap' --op exp --sweep threads --threads 2")
+    # With the system's GMP, since conda-forge's takes longer over mpz_powm, which flatters pkx.
+    times = Race(backend, f"{names} --op '*cap' --op exp --sweep threads --threads 2", "pkx")
     power = seconds(times.find("gmp-powm:3072", "exp"))
     for family, (to_encrypt, to_decrypt) in POWERS.items():
         for op, threads, count in (
@@ -160,6 +165,10 @@ def measure(backend: str) -> str:
         stanzas_and_smes(ratios, backend)
         tori(ratios, backend)
         chart = draw(backend)
-    peers = "the same OpenSSL and GMP", f"Crypto++ {sh(f'{XTR} --version').strip()}"
-    machine = setting(*peers, binary=CURRENT_PKX, flags=f"--backend {backend}")
-    return f"{machine}\n\n{ratios}\n\n{chart}"
+    peers = (
+        "the same OpenSSL",
+        f"the system's GMP {machine()['libraries']['gmp']}",
+        f"Crypto++ {sh(f'{XTR} --version').strip()}",
+    )
+    heading = setting(*peers, binary=CURRENT_PKX, flags=f"--backend {backend}")
+    return f"{heading}\n\n{ratios}\n\n{chart}"
