@@ -31,7 +31,7 @@ public:
         modulus_.montgomery_multiply(out, a, b, scratch_.data());
     }
 
-    void look_up(Limb* out, const Words& table, const Indices& indices) const override {
+    void look_up(Limb* out, LimbView table, const Indices& indices) const override {
         mpn_sec_tabselect(out, table.data(), static_cast<mp_size_t>(width()),
                           static_cast<mp_size_t>(table.size() / width()),
                           static_cast<mp_size_t>(indices[0]));
@@ -100,7 +100,7 @@ protected:
             [&](std::size_t lane, std::size_t i) { return (constants_[lane]->*constant)[i]; });
     }
 
-    void scan(Limb* out, const Words& table, const Indices& indices) const {
+    void scan(Limb* out, LimbView table, const Indices& indices) const {
         unit_.scan_table(out, table.data(), table.size() / width(), width() / unit_.lanes,
                          indices.data());
     }
@@ -160,7 +160,7 @@ public:
         unit().multiply_wide(out, a, b, wide_);
     }
 
-    void look_up(Limb* out, const Words& table, const Indices& indices) const override {
+    void look_up(Limb* out, LimbView table, const Indices& indices) const override {
         Indices everywhere;
         everywhere.fill(indices[0]);
         scan(out, table, everywhere);
@@ -188,23 +188,21 @@ public:
                               {radix(), values_.data(), inverses_.data(), scratch_.data()});
     }
 
-    void look_up(Limb* out, const Words& table, const Indices& indices) const override {
+    void look_up(Limb* out, LimbView table, const Indices& indices) const override {
         scan(out, table, indices);
     }
 
-    [[nodiscard]] Words share(const Words& table, std::size_t lane) const override {
+    void share(Limb* out, LimbView table, std::size_t lane) const override {
         constexpr std::size_t entries = 1U << shared_window;
         const std::size_t stride = lanes();
-        const std::size_t count = radix().digits;
-        Words shared(entries * count);
-        for (std::size_t entry = 0; entry < entries; ++entry) {
-            const Limb* from = &table[entry * width() + lane];
-            for (std::size_t i = 0; i < count; ++i) shared[i * entries + entry] = from[i * stride];
+        const std::size_t bundle = width();
+        for (std::size_t word = lane; word < bundle; word += stride) {
+            const Limb* from = &table[word];
+            for (std::size_t entry = 0; entry < entries; ++entry) *out++ = from[entry * bundle];
         }
-        return shared;
     }
 
-    void look_up_shared(Limb* out, const Words& table, const Indices& indices) const override {
+    void look_up_shared(Limb* out, LimbView table, const Indices& indices) const override {
         unit().permute_table(out, table.data(), radix().digits, indices.data());
     }
 
@@ -217,7 +215,10 @@ private:
 } // namespace
 
 void Kernel::extract_lane(Words& wide, const Words& bundle, std::size_t lane) const {
-    for (std::size_t i = 0; i < width_ / lanes_; ++i) wide[i] = bundle[i * lanes_ + lane];
+    // Copies, since a store to `wide` might change a member for all that the compiler knows.
+    const std::size_t stride = lanes_;
+    const std::size_t digits = width_ / stride;
+    for (std::size_t i = 0; i < digits; ++i) wide[i] = bundle[i * stride + lane];
 }
 
 const VectorUnit* vector_unit(const Modulus& modulus) {

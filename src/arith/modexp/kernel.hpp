@@ -33,12 +33,12 @@ public:
     virtual void multiply(Limb* out, const Limb* a, const Limb* b) = 0;
 
     /// Each lane reads from its own lane of a table of bundles.
-    virtual void look_up(Limb* out, const Words& table, const Indices& indices) const = 0;
-    /// One lane of a table with 2^shared_window entries, arranged for every lane to read.
-    [[nodiscard]] virtual Words share(const Words& table, std::size_t /*lane*/) const {
-        return table;
+    virtual void look_up(Limb* out, LimbView table, const Indices& indices) const = 0;
+    /// Copies one lane of a table with 2^shared_window entries, arranged for every lane to read.
+    virtual void share(Limb* out, LimbView table, std::size_t /*lane*/) const {
+        std::ranges::copy(table, out);
     }
-    virtual void look_up_shared(Limb* out, const Words& table, const Indices& indices) const {
+    virtual void look_up_shared(Limb* out, LimbView table, const Indices& indices) const {
         look_up(out, table, indices);
     }
 

@@ -18,26 +18,25 @@ void square(Kernel& kernel, Words& a, std::size_t times) {
 }
 
 /// The powers of each lane's base, from 0 to 2^window - 1.
-Words tabulate(Kernel& kernel, std::span<const LimbView> bases, std::size_t window) {
+void tabulate(Limb* table, Kernel& kernel, std::span<const LimbView> bases, std::size_t window) {
     std::array<LimbView, max_lanes> padded;
     for (std::size_t lane = 0; lane < max_lanes; ++lane) padded[lane] = in_lane(bases, lane);
-    Words table(kernel.width() << window);
     const auto entry = [&](std::size_t i) { return &table[i * kernel.width()]; };
     std::ranges::copy(kernel.one(), entry(0));
     std::ranges::copy(kernel.enter(padded), entry(1));
     for (std::size_t i = 2; i < std::size_t{1} << window; ++i) {
         kernel.multiply(entry(i), entry(i / 2), entry(i - i / 2));
     }
-    return table;
 }
 
-std::vector<Words> tabulate_shared(Kernel& kernel, std::span<const LimbView> bases) {
-    std::vector<Words> shared;
+Tables tabulate_shared(Kernel& kernel, std::span<const LimbView> bases) {
+    Words table(kernel.width() << shared_window);
+    Tables shared(bases.size(), table.size() / kernel.lanes());
     for (std::size_t first = 0; first < bases.size(); first += kernel.lanes()) {
         const auto some = bases.subspan(first, std::min(kernel.lanes(), bases.size() - first));
-        const Words table = tabulate(kernel, some, shared_window);
+        tabulate(table.data(), kernel, some, shared_window);
         for (std::size_t lane = 0; lane < some.size(); ++lane) {
-            shared.push_back(kernel.share(table, lane));
+            kernel.share(shared.start_of(first + lane), table, lane);
         }
     }
     return shared;
@@ -57,6 +56,8 @@ public:
         started_ = true;
     }
     void square(std::size_t times) { modexp::square(kernel_, value_, started_ ? times : 0); }
+    /// At least one multiplication must follow.
+    void restart() { started_ = false; }
     [[nodiscard]] const Words& value() const { return value_; }
 
 private:
@@ -68,10 +69,10 @@ private:
 
 /// Multiplies by an entry of every table. `index(table, lane)` says which.
 template <class Index>
-void multiply_entries(Accumulator& product, const Kernel& kernel, std::span<const Words> tables,
+void multiply_entries(Accumulator& product, const Kernel& kernel, const Tables& tables,
                       decltype(&Kernel::look_up) look_up, const Index& index) {
     Indices indices{};
-    for (std::size_t table = 0; table < tables.size(); ++table) {
+    for (std::size_t table = 0; table < tables.count(); ++table) {
         for (std::size_t lane = 0; lane < kernel.lanes(); ++lane)
             indices[lane] = index(table, lane);
         product.multiply(
@@ -82,9 +83,8 @@ void multiply_entries(Accumulator& product, const Kernel& kernel, std::span<cons
 
 /// The product of each table's base to the power `exponent(table, lane)`, by Horner's rule.
 template <class ExponentOf>
-Words raise_tables(Kernel& kernel, std::span<const Words> tables,
-                   decltype(&Kernel::look_up) look_up, std::size_t window, std::size_t bits,
-                   const ExponentOf& exponent) {
+Words raise_tables(Kernel& kernel, const Tables& tables, decltype(&Kernel::look_up) look_up,
+                   std::size_t window, std::size_t bits, const ExponentOf& exponent) {
     Accumulator result(kernel);
     for (std::size_t position = divide_rounding_up(bits, window); position-- > 0;) {
         result.square(window);
@@ -138,11 +138,11 @@ std::vector<Natural> interleave(Layout layout, Bundle products) {
     const auto kernel = make_kernel(layout, moduli);
     const Shape shape = shape_of(*products[0]);
     const std::size_t window = best_window(*moduli[0], shape.bits);
-    std::vector<Words> tables;
+    Tables tables(shape.powers, kernel->width() << window);
     for (std::size_t i = 0; i < shape.powers; ++i) {
         std::vector<LimbView> bases;
         for (const ModularProduct* product : products) bases.push_back(product->powers[i].base);
-        tables.push_back(tabulate(*kernel, bases, window));
+        tabulate(tables.start_of(i), *kernel, bases, window);
     }
     const auto exponent = [&](std::size_t power, std::size_t lane) {
         return in_lane(products, lane)->powers[power].exponent;
@@ -162,13 +162,14 @@ Natural spread_windows(const ModularProduct& product) {
     const auto wide = make_kernel(Layout::wide, *product.modulus);
     std::vector<LimbView> bases;
     for (const ModularPower& power : product.powers) bases.push_back(power.base);
-    const std::vector<Words> tables = tabulate_shared(*lanes, bases);
+    const Tables tables = tabulate_shared(*lanes, bases);
 
     Accumulator result(*wide);
+    Accumulator windows(*lanes);
     for (std::size_t left = divide_rounding_up(shape_of(product).bits, shared_window); left > 0;) {
         const std::size_t count = std::min(left, lanes->lanes());
         left -= count;
-        Accumulator windows(*lanes);
+        windows.restart();
         multiply_entries(windows, *lanes, tables, &Kernel::look_up_shared,
                          [&](std::size_t power, std::size_t lane) {
                              return product.powers[power].exponent.window(

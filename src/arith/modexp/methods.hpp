@@ -27,6 +27,25 @@ using Bundle = std::span<const ModularProduct* const>;
 [[nodiscard]] Natural spread_windows(const ModularProduct& product);
 [[nodiscard]] double spread_windows_time(const Modulus& modulus, Shape shape);
 
+/// Tables of one size, in one block: for a short product, allocating each would show in its time.
+class Tables {
+public:
+    Tables() = default;
+    Tables(std::size_t count, std::size_t size)
+        : count_(count), size_(size), words_(count * size) {}
+
+    [[nodiscard]] std::size_t count() const { return count_; }
+    [[nodiscard]] LimbView operator[](std::size_t i) const {
+        return LimbView(words_).subspan(i * size_, size_);
+    }
+    [[nodiscard]] Limb* start_of(std::size_t i) { return &words_[i * size_]; }
+
+private:
+    std::size_t count_ = 0;
+    std::size_t size_ = 0;
+    Words words_;
+};
+
 /// Tables for many powers of one base. Each exponent is cut into digits, whose bases are squared
 /// out once for all, so that a power needs only the squarings of one digit.
 class FixedBase {
@@ -44,7 +63,7 @@ private:
     Layout layout_;
     const Modulus& modulus_;
     std::size_t digit_bits_;
-    std::vector<Words> tables_;
+    Tables tables_;
 };
 
 } // namespace pkx::modexp

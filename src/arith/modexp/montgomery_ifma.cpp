@@ -139,9 +139,9 @@ void scan_rows(Word* out, const Word* a, const Word* b, const WideModulus m) {
 }
 
 void multiply_wide(Word* out, const Word* a, const Word* b, const WideModulus& m) {
-    constexpr decltype(&scan_rows<0>) by_tiles[]{scan_rows<0>, scan_rows<2>, scan_rows<3>,
-                                                 scan_rows<4>, scan_rows<5>, scan_rows<7>,
-                                                 scan_rows<8>, scan_rows<9>, scan_rows<10>};
+    static constexpr decltype(&scan_rows<0>) by_tiles[]{scan_rows<0>, scan_rows<2>, scan_rows<3>,
+                                                        scan_rows<4>, scan_rows<5>, scan_rows<7>,
+                                                        scan_rows<8>, scan_rows<9>, scan_rows<10>};
     const std::size_t tiles = m.radix.digits / L::rules.tile;
     by_tiles[tiles < sizeof by_tiles / sizeof *by_tiles ? tiles : 0](out, a, b, m);
 }
