@@ -224,8 +224,12 @@ bool may_hold_split_number(const Row& row) {
 }
 
 /// As they are written, with their quotes. Past the file's first 64 KiB they are cut short.
-std::pair<std::string, std::string> header_and_next_line(RandomAccess& file,
-                                                         std::uint64_t header_row) {
+struct FirstLines {
+    std::string header;
+    std::string next;
+};
+
+FirstLines first_lines(RandomAccess& file, std::uint64_t header_row) {
     Bytes start(64 * KiB);
     start.resize(file.read_at(0, start));
     std::string_view text = without_byte_order_mark(text_of(start));
@@ -239,8 +243,8 @@ std::pair<std::string, std::string> header_and_next_line(RandomAccess& file,
 /// no two rows one name, and by default counts them.
 bool has_row_names(RandomAccess& file, const Reading& reading) {
     if (!reading.has_one_more_cell()) return false;
-    const auto [header, first_line] = header_and_next_line(file, reading.header().number);
-    const bool is_quoted = header.starts_with('"') && first_line.starts_with('"');
+    const FirstLines lines = first_lines(file, reading.header().number);
+    const bool is_quoted = lines.header.starts_with('"') && lines.next.starts_with('"');
 
     const std::span<const SampleRow> data = reading.data();
     std::set<std::string> names;
@@ -250,7 +254,7 @@ bool has_row_names(RandomAccess& file, const Reading& reading) {
     std::size_t seen = 0;
     visit_rows(file, reading.separator(), data[0].number, [&](const Row& row) {
         for (std::size_t i = 1; seen == 0 && i < row.width(); ++i) {
-            quotes_number |= is_number(row[i]) && first_line.find('"' + std::string(row[i]) + '"',
+            quotes_number |= is_number(row[i]) && lines.next.find('"' + std::string(row[i]) + '"',
                                                                   1) != std::string_view::npos;
         }
         names.emplace(row[0]);
@@ -306,7 +310,7 @@ bool are_names_from_r(RandomAccess& file, std::uint64_t header_row,
                       const std::vector<std::string>& names,
                       const std::vector<std::string>& below) {
     if (!names[0].empty() || below[0].empty() || !is_number(below.back())) return false;
-    const auto [header, next] = header_and_next_line(file, header_row);
+    const auto [header, next] = first_lines(file, header_row);
     return header.starts_with("\"\"") &&
            std::cmp_equal(std::ranges::count(header, '"'), 2 * names.size()) &&
            next.starts_with('"') && next.ends_with(below.back());
