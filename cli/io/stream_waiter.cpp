@@ -1,16 +1,14 @@
 #include "cli/io/stream_waiter.hpp"
 
-#include "platform/streams.hpp"
-
 #include <poll.h>
+
+#include <array>
+#include <tuple>
 
 namespace pkx::cli {
 
 StreamWaiter::StreamWaiter() {
-    std::array<int, 2> ends{};
-    if (platform::open_pipe(ends) != 0) throw system_error("make", "a pipe");
-    alarm_ = Descriptor(ends[0], "a pipe");
-    trigger_ = Descriptor(ends[1], "a pipe");
+    std::tie(alarm_, trigger_) = open_pipe("a pipe");
 }
 
 bool StreamWaiter::wait(const Descriptor& stream, std::optional<Clock::time_point> deadline) const {
