@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(pkx VERSION 1.0.0 DESCRIPTION "Public-key file encryption" LANGUAGES CXX)
+project(pkx VERSION 2.0.0 DESCRIPTION "Public-key file encryption" LANGUAGES CXX)
 
 option(PKX_WERROR "Treat compiler warnings as errors" OFF)
 option(PKX_TESTS "Build the tests" OFF)
