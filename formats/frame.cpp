@@ -1,6 +1,7 @@
 #include "formats/frame.hpp"
 
 #include "core/codec.hpp"
+#include "formats/text.hpp"
 
 namespace pkx {
 namespace {
@@ -20,13 +21,12 @@ class FrameReader {
 public:
     explicit FrameReader(Source& source) : source_(source) {}
 
-    void fill(MutableByteView out) {
-        const std::size_t size = source_.read(out);
-        offset_ += size;
-        if (size != out.size()) {
-            throw damaged("the file is cut short at offset " + std::to_string(offset_) +
-                          ", or a length before that is damaged");
-        }
+    void fill(MutableByteView out) { advance(source_.read(out), out.size()); }
+
+    Buffer bytes(std::size_t size) {
+        Buffer found = read_up_to(source_, size);
+        advance(found.size(), size);
+        return found;
     }
 
     template <class Integer>
@@ -37,6 +37,13 @@ public:
     }
 
 private:
+    void advance(std::size_t found, std::size_t wanted) {
+        offset_ += found;
+        if (found == wanted) return;
+        throw damaged("the file is cut short at offset " + std::to_string(offset_) +
+                      ", or a length before that is damaged");
+    }
+
     Source& source_;
     std::uint64_t offset_ = frame_magic.size();
 };
@@ -69,8 +76,7 @@ StoredObject read_frame(Source& source) {
 
     const std::size_t body_size = reader.integer<std::uint32_t>();
     require_body_fits(*object.type, body_size);
-    object.body = Buffer(body_size);
-    reader.fill(object.body.mutable_view());
+    object.body = reader.bytes(body_size);
     reader.fill(object.checksum);
     return object;
 }

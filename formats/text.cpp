@@ -27,19 +27,24 @@ std::string_view take_line(std::string_view& text) {
     return line;
 }
 
-std::optional<Buffer> read_all(Source& source, std::size_t limit) {
+Buffer read_up_to(Source& source, std::size_t most) {
     const std::uint64_t expected = source.size_hint().value_or(0);
-    if (expected > limit) return std::nullopt;
-    Buffer bytes(std::max<std::size_t>(expected + 1, 4 * KiB));
+    Buffer bytes(std::min(std::max<std::size_t>(expected + 1, 4 * KiB), most));
     std::size_t size = source.read(bytes.mutable_view());
-    while (size == bytes.size() && size <= limit) {
-        Buffer larger(std::min(4 * size, limit + 1));
+    while (size == bytes.size() && size < most) {
+        Buffer larger(std::min(4 * size, most));
         copy_bytes(bytes.view(), larger.mutable_view());
         bytes = std::move(larger);
         size += source.read(bytes.mutable_view().subspan(size));
     }
     bytes.drop_unused(size);
-    return size <= limit ? std::optional(std::move(bytes)) : std::nullopt;
+    return bytes;
+}
+
+std::optional<Buffer> read_all(Source& source, std::size_t limit) {
+    if (source.size_hint() > limit) return std::nullopt;
+    Buffer bytes = read_up_to(source, limit + 1);
+    return bytes.size() <= limit ? std::optional(std::move(bytes)) : std::nullopt;
 }
 
 } // namespace pkx

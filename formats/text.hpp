@@ -34,6 +34,10 @@ void for_each_line(std::string_view text, const Visit& visit) {
     }
 }
 
+/// The next `most` bytes, or all that are left. Memory follows what arrives, since `most` may be a
+/// damaged length.
+[[nodiscard]] Buffer read_up_to(Source& source, std::size_t most);
+
 /// All that is left of a source, or nothing if that is more than `limit` bytes.
 [[nodiscard]] std::optional<Buffer> read_all(Source& source, std::size_t limit);
 

@@ -92,6 +92,14 @@ def test_key_file_size(pkx):
     assert b"64 MiB" in shell("pkx encrypt -r <(echo {; yes)", code=4).stderr
 
 
+def test_a_damaged_length_claims_no_memory(pkx):
+    transcript = read(ROOT / "tests/data/format-1/tally/ristretto255.transcript")
+    frame = Frame.decode("", pkx("convert", "--format", "binary", data=transcript).stdout)
+    damaged = frame.start + blob(frame.scheme) + struct.pack("<I", 1000 * MIB) + frame.body
+    pkx.refuses(4, "cut short", "inspect", write("damaged", damaged), **capped(*QUICK))
+    pkx.refuses(4, "cut short", "inspect", data=damaged, **capped(*QUICK))
+
+
 def test_json_plaintext(pkx):
     write("m", bytes(64 * MIB))
     as_json = ["encrypt", "-r", "alice.pub", "--format", "json"]
