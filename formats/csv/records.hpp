@@ -32,7 +32,7 @@ public:
 
     /// With any spaces that were inside its quotes. Past the row's end it is empty.
     [[nodiscard]] std::string_view verbatim(std::size_t index) const {
-        if (index >= cells_) return {text_, 0};
+        if (index >= cells_) return {text_, text_};
         return {text_ + bounds_[index], bounds_[index + 1] - bounds_[index]};
     }
     /// Without the spaces around it.

@@ -58,6 +58,7 @@ struct LoadedLate<name, Result(Parameters...)> {
     }
 };
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name
 #define PKX_LATE(name) inline constexpr LoadedLate<SymbolName(#name), decltype(::name)> name{};
 // NOLINTBEGIN(readability-identifier-naming)
 PKX_LATE(BF_encrypt)

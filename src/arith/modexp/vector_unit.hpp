@@ -11,7 +11,7 @@
 
 namespace pkx::modexp {
 
-using Word = std::uint64_t;
+using Word = unsigned long; // the same type as Limb
 
 constexpr std::size_t max_lanes = 8;
 /// A table that all lanes share has one entry for each value of this many bits.
