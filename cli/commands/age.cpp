@@ -116,16 +116,18 @@ void decrypt(const Arguments& arguments, Input& input, Identities identities) {
     concerning(input.name(), [&] {
         PeekSource source(input);
         const auto file = read_encrypted_file(source, Rules::age);
-        if (file->has_passphrase() && !identities.empty()) {
-            throw Error(Fault::usage, "it has a passphrase, but identities are given",
-                        "leave out -i and -j");
-        }
-        if (file->has_passphrase()) {
+        // A plugin may know the passphrase, so whatever is given is tried, and nothing is asked.
+        const bool asks = file->has_passphrase() && identities.empty();
+        if (asks) {
             identities =
                 only(passphrase_identity([] { return ask_or_refuse("Enter passphrase"); }));
         }
         if (file->unlock(identities) == nullptr) {
-            if (file->has_passphrase()) throw wrong_passphrase("it");
+            if (asks) throw wrong_passphrase("it");
+            if (file->has_passphrase()) {
+                throw Error(Fault::usage, "it has a passphrase, but identities are given",
+                            "leave out -i and -j");
+            }
             throw Error(Fault::wrong_key, "no identity matched any of the recipients",
                         "name a recipient's identity with -i or -j");
         }

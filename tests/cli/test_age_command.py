@@ -20,7 +20,7 @@ LINES = """
 -x | -o | -ed | -d=maybe | -e -d | -d c -i k | -d -a -i k c | -d -p c | -d -r R c | -d -R r c
 -i k m | -e m | -p -r R m | -e -p -i k m | -p m | -r r m | -r R -r Q m | -R - | -r R -o m m
 -d c | -d -i q c | -d -i k untidy | -d -i k cut | -d -i k locked | -d -i missing c | -e -j none m
--R mixed m | -R ecdsa.pub m | -r R -r R.pub | --force -r R m | -h
+-R mixed m | -R ecdsa.pub m | -r R -r R.pub | --force -r R m | -h | -d -j batchpass locked
 """
 
 
