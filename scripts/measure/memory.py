@@ -15,12 +15,14 @@ def cipher_backend() -> str:
     return "avx512" if "intel-avx512" in sh(f"{PEERS}/gpgconf --show-versions") else "avx2"
 
 
+def libgcrypt_of(pkx: str) -> str:
+    version = bench("ed25519 --op sign", pkx)["machine"]["libraries"]["gcrypt"]
+    return f"libgcrypt {version.partition('-')[0]}"
+
+
 def rows(ratios: Ratios, verb: str, ours: str, gpg: str, age: str) -> None:
     """pkx with the system's libgcrypt, and with the one that gpg has."""
-    builds = {
-        f"libgcrypt {bench('ed25519 --op sign', pkx)['machine']['libraries']['gcrypt']}": pkx
-        for pkx in (CURRENT_PKX, "pkx")
-    }
+    builds = {libgcrypt_of(pkx): pkx for pkx in (CURRENT_PKX, "pkx")}
     jobs = {f"{verb}, {library}": f"{pkx} {ours}" for library, pkx in builds.items()}
     alone = {f"{job}, one thread": f"{command} --threads 1" for job, command in jobs.items()}
     as_age = {f"{verb} age's format, {library}": f"{pkx} {age}" for library, pkx in builds.items()}
