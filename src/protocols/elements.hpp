@@ -32,13 +32,16 @@ Bytes publish_list(const G& group, Elements<G>& list) {
     return group.encode_list(list);
 }
 
+inline void require_elements(ByteView bytes, std::size_t least_size) {
+    if (bytes.size() >= least_size) return;
+    throw damaged("its elements are cut short: " + std::to_string(bytes.size()) + " bytes of " +
+                  std::to_string(least_size));
+}
+
 /// Anything but the encoding of `count` elements of the subgroup is a bad-input Error.
 template <ProtocolGroup G>
 Elements<G> read_list(const G& group, ByteView bytes, std::size_t count) {
-    if (bytes.size() < group.list_size(count)) {
-        throw damaged("its elements are cut short: " + std::to_string(bytes.size()) + " bytes of " +
-                      std::to_string(group.list_size(count)));
-    }
+    require_elements(bytes, group.list_size(count));
     std::optional<Elements<G>> list = group.decode_list(bytes, count);
     if (!list) throw damaged("it holds a value that is not an element of its group");
     return std::move(*list);

@@ -100,6 +100,15 @@ def test_a_damaged_length_claims_no_memory(pkx):
     pkx.refuses(4, "cut short", "inspect", data=damaged, **capped(*QUICK))
 
 
+def test_a_false_count_of_agreed_keys_claims_no_memory(pkx):
+    frozen = ROOT / "tests/data/format-1/agree"
+    stored = pkx("convert", "--format", "binary", frozen / "ristretto255.msg").stdout
+    frame = Frame.decode("key-agreement", stored)
+    frame.body = frame.body[:32] + struct.pack("<I", 1_000_000) + frame.body[36:]
+    receive = ["agree", "receive", "-i", frozen / "ristretto255.key"]
+    pkx.refuses(4, "cut short", *receive, data=frame.encode(), **capped(16, 2))
+
+
 def test_json_plaintext(pkx):
     write("m", bytes(64 * MIB))
     as_json = ["encrypt", "-r", "alice.pub", "--format", "json"]

@@ -102,8 +102,13 @@ void open_in(const G& group, const SecretKey& key, const KeyedList& message, Pro
     });
 }
 
-void open(const SecretKey& key, const KeyedList& list, Progress& progress, const OnSecret& take) {
+/// Before any memory is set aside for the keys that it claims to hold.
+void require_openable(const SecretKey& key, const KeyedList& list) {
     list.require_key(key.scheme(), key.fingerprint());
+    require_elements(list.elements, list_size(*list.scheme, list.count));
+}
+
+void open(const SecretKey& key, const KeyedList& list, Progress& progress, const OnSecret& take) {
     progress.expect(list.count);
     elgamal::visit_group(key.scheme(),
                          [&](const auto& group) { open_in(group, key, list, progress, take); });
@@ -134,6 +139,7 @@ Keys receive(const SecretKey& key, const Message& message, std::string_view purp
              .verify(derivation.to_be_signed(message.confirmation), signature->bytes)) {
         throw altered("its signature does not match");
     }
+    require_openable(key, message.list);
     auto [keys, confirmation] = derivation.run(
         message.list.count, [&](const OnSecret& take) { open(key, message.list, progress, take); });
     // Whether a message is accepted is plain to anyone who watches.
@@ -144,6 +150,7 @@ Keys receive(const SecretKey& key, const Message& message, std::string_view purp
 }
 
 Keys receive_unconfirmed(const SecretKey& key, const KeyedList& list, Progress& progress) {
+    require_openable(key, list);
     const Hash prefix = Hash("agreed-key").add(digest_of(list));
     Keys keys(list.count);
     open(key, list, progress, [&](std::size_t i, ByteView secret) {
