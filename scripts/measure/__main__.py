@@ -19,7 +19,7 @@ from . import (
     scaling,
     schemes,
 )
-from .tools import ROOT, setting
+from .tools import AGE, ROOT, read_afresh, setting
 
 SECTIONS: dict[str, Callable[[], str]] = {
     "memory": memory.measure,
@@ -42,6 +42,7 @@ BY_BACKEND = {"memory": memory.cipher_backend, "schemes": schemes.best_backend}
 def main(names: list[str]) -> None:
     if unknown := set(names) - SECTIONS.keys():
         sys.exit(f"unknown section {unknown.pop()}: choose from {', '.join(SECTIONS)}")
+    read_afresh(ROOT / "build/pkx", AGE / "age")
     document = ROOT / "docs/performance.md"
     for name in names or [name for name in SECTIONS if name != "schemes-avx2"]:
         marker = f"{name}-{BY_BACKEND[name]()}" if name in BY_BACKEND else name

@@ -43,8 +43,9 @@ def armor(ratios: Ratios, age: str) -> None:
 
 def small_files(ratios: Ratios, age: str) -> None:
     sh(f"head -c 1K m > s; {ENCRYPT} -o s.pkx s; {age} -o s.age s; pkx keygen -q -s cs-smes -o q")
-    ours, theirs, hedged = race(f"{ENCRYPT} s", f"{age} s", "pkx encrypt -r q.pub s", runs=200)
+    ours, theirs = race(f"{ENCRYPT} s", f"{age} s", runs=200)
     ratios.faster("Encrypt 1 KiB to standard output", ours, "age", theirs)
+    hedged, theirs = race("pkx encrypt -r q.pub s", f"{age} s", runs=50)
     ratios.within("The same with `cs-smes:12`", hedged, "age", theirs)
     (keygen,) = race("pkx keygen -q -s cs-smes -o q", reset="rm q.key q.pub", runs=20)
     ratios.within("Make a `cs-smes:12` key", keygen, "age, encrypting 1 KiB", theirs)

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from .files import AGE_DECRYPT, age_version, with_keys
-from .tools import CURRENT_PKX, PEERS, Ratios, bench, race, setting, sh
+from .tools import CURRENT_PKX, PEERS, Ratios, bench, race, read_afresh, setting, sh
 
 GPG = f"{PEERS}/gpg --quiet --batch --no-tty"
 GPG_ENCRYPT = f"{GPG} -z0 --force-ocb -r bench -e"
@@ -43,10 +43,9 @@ def measure() -> str:
         sh(
             f"{GPG} --passphrase '' --quick-gen-key bench future-default default 2> /dev/null\n"
             f"head -c 1G /dev/urandom > m; pkx encrypt -r k.pub -o m.pkx m; {age} -o m.age m\n"
-            f"{GPG_ENCRYPT} -o m.gpg m 2> /dev/null; sync\n"
-            # How a file was written decides the size of its pages in the cache.
-            "for f in m m.*; do dd if=$f iflag=nocache count=0 status=none; cksum $f; done"
+            f"{GPG_ENCRYPT} -o m.gpg m 2> /dev/null"
         )
+        read_afresh(Path("m"), *Path().glob("m.*"))
         ratios = Ratios()
         rows(ratios, "Encrypt", "encrypt -r k.pub m", f"{GPG_ENCRYPT} -o - m", f"{age} m")
         rows(ratios, "Decrypt", "decrypt -i k.key m.pkx", f"{GPG} -d m.gpg", f"{AGE_DECRYPT} m.age")

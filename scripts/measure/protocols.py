@@ -94,23 +94,21 @@ def proved_tallies(ratios: Ratios) -> None:
     sh("pkx keygen -q -s elgamal -o proved")
     sh(f"seq {VALUES} | pkx tally encrypt -r proved.pub -o proved.tally")
     for job, command, runs in (
-        ("`tally mix` with its proof", "mix -r proved.pub --force --transcript t proved.tally", 1),
-        ("`tally verify` of that", "verify t", 1),
-        ("`tally add` with its checks", "add proved.tally", 3),
+        ("`tally mix` with its proof", "mix -r proved.pub --force --transcript t proved.tally", 3),
+        ("`tally verify` of that", "verify t", 5),
+        ("`tally add` with its checks", "add proved.tally", 9),
     ):
-        before = elections.sodium_multiplication()
-        one, two = (
-            statistics.median(once(f"pkx tally {command} --threads {n}") for _ in range(runs))
-            for n in (1, 2)
-        )
-        unit = (before + elections.sodium_multiplication()) / 2
+        rounds = [
+            (
+                elections.sodium_multiplication(),
+                *(once(f"pkx tally {command} -q --threads {n}") for n in (1, 2)),
+            )
+            for _ in range(runs)
+        ]
+        unit, one, two = map(statistics.median, zip(*rounds, strict=True))
         each = f"{job}, one thread, each of 100,000"
         ratios.within(each, one / VALUES, "one multiplication of libsodium's", unit)
         ratios.faster(f"{job}, two threads, all 100,000", two, "one thread", one)
-        if not command.startswith("mix"):  # whose two runs would write one file
-            alone = f"pkx tally {command} --threads 1"
-            pair = statistics.median(once(f"{alone} & {alone}; wait $!") for _ in range(runs))
-            ratios.faster(f"{job}, each of two one-thread processes", pair / 2, "one alone", one)
 
 
 def election(ratios: Ratios, group: str) -> list[str]:

@@ -29,6 +29,17 @@ def sh(script: str) -> str:
     return subprocess.run(arguments, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
+def read_afresh(*paths: Path) -> None:
+    """Puts files into the page cache from disk. How one was written, by a linker or through a
+    pipe, decides the size of its pages there, and so how quickly it is read or started."""
+    for path in paths:
+        with path.open("rb") as file:
+            os.fsync(file.fileno())
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+            while file.read(MIB):
+                pass
+
+
 def once(command: str) -> float:
     """The seconds that a command takes. Only one that needs a shell gets one."""
     needs_shell = any(mark in command for mark in "|&;<>*$")
@@ -78,7 +89,7 @@ def setting(*peers: str, binary: str = "pkx", flags: str = "") -> str:
         f"{machine['cores']} cores of {machine['cpu']} at about {machine['clock_ghz']:.1f} GHz, "
         f"back end {machine['backend']}{' with IFMA' if machine['ifma'] else ''}. "
         f"pkx {versions['pkx']}, with OpenSSL {versions['openssl']}, GMP {versions['gmp']}, "
-        f"libsodium {versions['libsodium']} and libgcrypt {versions['gcrypt']}."
+        f"libsodium {versions['libsodium']} and libgcrypt {versions['gcrypt'].partition('-')[0]}."
         + (f" Peers: {', '.join(peers)}." if peers else "")
     )
 
